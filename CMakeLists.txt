@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(croupier VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "A parallel Monte-Carlo engine for games of chance and strategy")
+
+option(CROUPIER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CROUPIER_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/folders.cmake)
+
+add_subdirectory(engine)
+add_subdirectory(kernels)
+
+if(CROUPIER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

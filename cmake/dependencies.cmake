@@ -1,0 +1,23 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+
+# Makes the target croupier::NAME for a library that ships no CMake package.
+function(croupier_find name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  add_library(croupier::${name} INTERFACE IMPORTED)
+  target_include_directories(croupier::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  foreach(library IN LISTS ARGN)
+    find_library(${library}_LIBRARY ${library} REQUIRED)
+    target_link_libraries(croupier::${name} INTERFACE ${${library}_LIBRARY})
+  endforeach()
+endfunction()
+
+croupier_find(gmp gmpxx.h gmpxx gmp)
+croupier_find(flint flint/fmpq_mat.h flint)
+croupier_find(xxhash xxhash.h xxhash)
+croupier_find(pcg pcg_random.hpp)
+croupier_find(boost_math boost/math/distributions/students_t.hpp)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace croupier {
+
+enum class ExitStatus {
+  kDone = 0,
+  kDisagrees = 1,
+  kUsage = 2,
+  kFile = 3,
+  kFailed = 4,
+  kIncomplete = 75,  // EX_TEMPFAIL, which schedulers can be told to requeue on
+};
+
+/// A failure to show to the user: one line with the cause, the place and the mend.
+class Error : public std::runtime_error {
+ public:
+  Error(ExitStatus status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+
+  [[nodiscard]] ExitStatus status() const noexcept { return status_; }
+
+ private:
+  ExitStatus status_;
+};
+
+/// Bad options or bad rules.
+struct UsageError : Error {
+  explicit UsageError(const std::string& message) : Error(ExitStatus::kUsage, message) {}
+};
+
+/// The rules are sound, but their exact answer is past a limit. A simulation can still run.
+struct OutOfReach : UsageError {
+  using UsageError::UsageError;
+};
+
+struct FileError : Error {
+  explicit FileError(const std::string& message) : Error(ExitStatus::kFile, message) {}
+};
+
+struct ComputeError : Error {
+  explicit ComputeError(const std::string& message) : Error(ExitStatus::kFailed, message) {}
+};
+
+}  // namespace croupier

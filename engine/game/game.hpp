@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/game/conversation.hpp"
+#include "engine/game/player.hpp"
+#include "engine/game/search.hpp"
+#include "engine/game/solution.hpp"
+
+namespace croupier {
+
+class RuleReader;
+
+struct OptimizeOptions {
+  /// The rule that `--solve` names, to be given its fair value. Empty without that option.
+  std::string solve{};
+};
+
+/// A game with all its rules fixed: everything that a driver knows of it.
+///
+/// Making one is quick. The methods that take a Search may take long, may keep what they found for
+/// the others, and are called from one thread. The const methods may be called from many.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  [[nodiscard]] virtual std::vector<Quantity> quantities() const = 0;
+
+  /// The answer for the rules as they are. Throws OutOfReach, with the reason, if there is none.
+  virtual Solution exact(Search& search) = 0;
+
+  /// The best strategy and its value. Nothing if the game leaves nothing to choose.
+  virtual std::optional<Solution> optimize(const OptimizeOptions& /*options*/, Search& /*search*/) {
+    return std::nullopt;
+  }
+
+  /// Whether `optimize` takes no more than a second or so, so that `verify` should run it.
+  [[nodiscard]] virtual bool optimizes_quickly() const { return true; }
+
+  /// Gets ready to play, by sizing a burn-in or finding a strategy. Comes before `player` and
+  /// `replay`, which are handed the plan back, or the one that a stored run was made with.
+  virtual Plan prepare(Search& /*search*/) { return {}; }
+
+  /// A count that takes about a second. It depends on the rules alone, never on the machine.
+  [[nodiscard]] virtual std::uint64_t default_trials() const = 0;
+
+  /// Why these rules take the plain path whatever the processor; nothing if they have a kernel.
+  [[nodiscard]] virtual std::optional<std::string> why_plain() const {
+    return "this game has no tuned kernel";
+  }
+
+  /// The player refers to the game, which must outlive it.
+  [[nodiscard]] virtual std::unique_ptr<Player> player(const Plan& plan, Stream stream,
+                                                       Isa isa) const = 0;
+
+  /// Tells one trial of a run.
+  virtual void replay(const Plan& plan, Stream stream, std::uint64_t trial,
+                      const Listener& listener) const = 0;
+
+  /// Plays with a person. False, with nothing said, if this game cannot be played so.
+  virtual bool play(Conversation& /*person*/, Stream /*stream*/, Search& /*search*/) {
+    return false;
+  }
+};
+
+struct Preset {
+  std::string name;
+  std::string summary;
+  Json rules = Json::object();  ///< where it departs from the family's defaults
+  bool verified = true;         ///< whether a bare `verify` runs it
+};
+
+/// A kind of game, with named rules.
+struct Family {
+  std::string name;
+  std::vector<Preset> presets;  ///< one of them has the family's name
+
+  /// Reads every rule, and refuses those that are impossible or past a limit.
+  std::function<std::unique_ptr<Game>(RuleReader&)> make;
+};
+
+/// The games that a program knows.
+using Catalogue = std::vector<Family>;
+
+}  // namespace croupier

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "engine/core/stop.hpp"
+#include "engine/random/stream.hpp"
+#include "engine/simd/isa.hpp"
+#include "engine/tally/tally.hpp"
+
+namespace croupier {
+
+/// How a game's trials make up independent samples. It depends on the rules alone, and is stored.
+struct Plan {
+  /// 1 for a round. For a chain that goes on, the trials of one walker: trial i is walker i / this.
+  std::uint64_t trials_per_sample = 1;
+
+  /// Shards and checkpoints hold whole chunks. A power of two, at most a block.
+  std::uint32_t samples_per_chunk = kBlockLanes;
+
+  /// Trials that each walker plays before it starts to count.
+  std::uint64_t burn_in = 0;
+
+  [[nodiscard]] std::uint64_t trials_per_chunk() const {
+    return trials_per_sample * samples_per_chunk;
+  }
+
+  bool operator==(const Plan&) const = default;
+};
+
+/// The trials from `first` up to, but not including, `end`.
+struct TrialRange {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return end - first; }
+  bool operator==(const TrialRange&) const = default;
+};
+
+/// Plays trials, for one thread. It holds scratch space and nothing that a result depends on.
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  /// `trials` is not empty and starts where a sample does; it may cut its last walker short.
+  /// Throws Stopped soon after a request, or a ComputeError that names the trial whose rules threw.
+  /// After either, the player is spent.
+  virtual Tallies play(TrialRange trials, const StopFlag& stop) = 0;
+};
+
+/// Hears a replay, a line at a time.
+using Listener = std::function<void(const std::string& line)>;
+
+/// Rethrows the exception being handled as a ComputeError that names the trial.
+[[noreturn]] void blame_trial(std::uint64_t trial);
+
+}  // namespace croupier

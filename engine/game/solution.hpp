@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/core/json.hpp"
+#include "engine/exact/exact_value.hpp"
+
+namespace croupier {
+
+/// Something that a game wants shown beside its answer: a ranking, who beats whom.
+struct Table {
+  std::string name;   ///< its key in JSON and HDF5
+  std::string title;  ///< its heading for people
+  std::vector<std::string> columns;
+
+  /// Cells are numbers, text or lists. A fraction is its text.
+  std::vector<std::vector<Json>> rows{};
+
+  /// A terminal shows only this many rows, or all if it is 0. Files and JSON hold them all.
+  std::size_t rows_shown = 0;
+
+  bool operator==(const Table&) const = default;
+};
+
+/// The exact answer to a game, as it is played or as it is best played.
+struct Solution {
+  std::map<std::string, ExactValue> quantities{};  ///< by name; those out of reach are missing
+
+  /// Null, or an object. Its member "tree", if any, is stored and exported but not printed.
+  Json strategy{};
+
+  std::vector<Table> tables{};
+  std::vector<std::string> notes{};  ///< a line each
+
+  /// False if a search was stopped early. The strategy is then only the best one so far.
+  bool complete = true;
+
+  bool operator==(const Solution&) const = default;
+};
+
+}  // namespace croupier

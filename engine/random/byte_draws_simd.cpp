@@ -1,0 +1,75 @@
+#include "engine/simd/dispatch.hpp"
+
+#include <algorithm>
+
+#include "engine/random/byte_draws.hpp"
+#include "engine/random/packing.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/random/byte_draws_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/shims-inl.hpp"
+
+#if CROUPIER_VECTOR_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace croupier::HWY_NAMESPACE {
+namespace {
+
+using namespace simd::HWY_NAMESPACE;
+
+/// Cuts `kDigits` digits off each piece. If `kMore` follow, their fractions replace the pieces.
+template <std::size_t kDigits, bool kMore>
+void cut(std::uint16_t* pieces, std::size_t lanes, const std::uint32_t* bounds, ByteColumns out) {
+  Halves bound[kDigits];
+  for (std::size_t i = 0; i < kDigits; ++i) {
+    bound[i] = hn::Set(d16, static_cast<std::uint16_t>(bounds[i]));
+  }
+  for (std::size_t lane = 0; lane < lanes; lane += kBytesPerVector) {
+    Halves front = hn::LoadU(d16, pieces + lane);
+    Halves back = hn::LoadU(d16, pieces + lane + kBytesPerVector / 2);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kDigits; ++i) {
+      const Bytes digits = narrow(hn::MulHigh(front, bound[i]), hn::MulHigh(back, bound[i]));
+      hn::Store(digits, d8, out[i] + lane);
+      front = hn::Mul(front, bound[i]);
+      back = hn::Mul(back, bound[i]);
+    }
+    if constexpr (kMore) {
+      hn::StoreU(front, d16, pieces + lane);
+      hn::StoreU(back, d16, pieces + lane + kBytesPerVector / 2);
+    }
+  }
+}
+
+}  // namespace
+
+void cut_digits(std::uint16_t* pieces, std::size_t lanes, std::span<const std::uint32_t> bounds,
+                ByteColumns out) {
+  for (; bounds.size() > 4; bounds = bounds.subspan(4), out = out.from(4)) {
+    cut<4, true>(pieces, lanes, bounds.data(), out);
+  }
+  constexpr std::array kCuts{cut<1, false>, cut<2, false>, cut<3, false>, cut<4, false>};
+  kCuts[bounds.size() - 1](pieces, lanes, bounds.data(), out);
+}
+
+}  // namespace croupier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace croupier {
+
+void ByteDraws::draw(std::span<const std::uint32_t> bounds, ByteColumns out) {
+  while (!bounds.empty()) {
+    const Pack pack = first_pack(bounds.size(), [&](std::size_t i) { return bounds[i]; });
+    Column(stream_, lanes_.block, step_, draw_++).fill(isa_, lanes_, pack.product, pieces_);
+    CROUPIER_DISPATCH(isa_, cut_digits, pieces_.lane + lanes_.first, lanes_.count,
+                      bounds.first(pack.digits), out);
+    bounds = bounds.subspan(pack.digits);
+    out = out.from(pack.digits);
+  }
+}
+
+}  // namespace croupier
+#endif

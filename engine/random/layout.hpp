@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "engine/random/column.hpp"
+
+// Where the pieces of a column lie in each generator's output. Shared by the scalar and the vector
+// code, and by nothing else. Lanes 2w and 2w + 1 take the low and the high half of word w.
+
+namespace croupier::layout {
+
+inline constexpr std::uint32_t kWordsPerRow = kBlockLanes / 2;
+
+// pcg: a column is one pcg32 stream, and word w of piece t is its output number w + 2053 t.
+// The stride is a prime, because outputs a power of two apart share the low bits of their state.
+inline constexpr std::uint32_t kPcgRowStride = 2053;
+inline constexpr std::uint64_t kPcgMultiplier = 6364136223846793005;
+
+/// With a the multiplier, entry n is 1 + a + ... + a^(n-1). The state n outputs on is then
+/// state + entry * (next state - state), so any output of a row costs one multiplication.
+inline constexpr auto kPcgJumps = [] {
+  std::array<std::uint64_t, kPcgRowStride + 1> jumps{};
+  for (std::size_t n = 1; n < jumps.size(); ++n) jumps[n] = jumps[n - 1] * kPcgMultiplier + 1;
+  return jumps;
+}();
+
+/// A place in a pcg32 stream.
+struct PcgPlace {
+  std::uint64_t state;
+  std::uint64_t increment;
+
+  [[nodiscard]] constexpr PcgPlace after(std::uint32_t outputs) const {
+    return {state + kPcgJumps[outputs] * (state * (kPcgMultiplier - 1) + increment), increment};
+  }
+
+  /// pcg32's output function, XSH RR.
+  [[nodiscard]] constexpr std::uint32_t output() const {
+    return std::rotr(static_cast<std::uint32_t>(((state >> 18) ^ state) >> 27),
+                     static_cast<int>(state >> 59));
+  }
+};
+
+// philox: the low 24 bits of the counter number the calls of a column. Sixteen calls make a group
+// of 64 words, first outputs first, so that vectors of up to 16 calls need no transposing.
+inline constexpr std::uint32_t kPhiloxCallsPerGroup = 16;
+inline constexpr std::uint32_t kPhiloxWordsPerGroup = 4 * kPhiloxCallsPerGroup;
+static_assert(2 * kPhiloxWordsPerGroup == kLaneGroup);
+
+/// The call whose output keys a pcg column. No philox column reaches it.
+inline constexpr std::uint32_t kPcgKeyCall = 0xFFFFFF;
+
+constexpr std::uint32_t half_of(std::uint32_t word, std::uint32_t lane) {
+  return (word >> (16 * (lane % 2))) & 0xFFFF;
+}
+
+/// Which lanes of a column hold a rejected piece: bit 2 l + 1 is clear for such a lane l.
+using Acceptance = std::array<std::uint64_t, kBlockLanes / 32>;
+
+/// Piece 0 of the whole groups from lane `first` up to `end`, and whether `bound` accepts each.
+void fill_pcg(Isa isa, PcgPlace start, std::uint32_t first, std::uint32_t end, std::uint32_t bound,
+              Pieces& out, Acceptance& acceptance);
+void fill_philox(Isa isa, const philox::Words& counter, std::uint64_t key, std::uint32_t first,
+                 std::uint32_t end, std::uint32_t bound, Pieces& out, Acceptance& acceptance);
+
+}  // namespace croupier::layout

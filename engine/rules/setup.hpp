@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/game/game.hpp"
+#include "engine/rules/reader.hpp"
+
+namespace croupier {
+
+/// A game, made from what a user asked for.
+struct Setup {
+  std::string name;    ///< of the preset, or of the rules file without its folder and ending
+  std::string family;  ///< with `rules()`, all that it takes to make this game again
+  std::vector<Rule> kept;
+  std::vector<std::string> warnings;
+  std::shared_ptr<Game> game;
+
+  /// The complete rules, as an object. Equal games have equal rules, however they were typed.
+  [[nodiscard]] Json rules() const;
+};
+
+/// `game` is a preset or the path of a rules file. Each assignment is the KEY=VALUE of a `--set`.
+Setup set_up(const Catalogue& catalogue, std::string_view game,
+             const std::vector<std::string>& assignments = {});
+
+/// The game of a stored run, from its complete rules.
+Setup restore_setup(const Catalogue& catalogue, std::string name, std::string_view family,
+                    const Json& rules, const std::vector<std::string>& assignments = {});
+
+}  // namespace croupier

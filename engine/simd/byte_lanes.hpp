@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/simd/isa.hpp"
+
+namespace croupier {
+
+inline constexpr std::size_t kWidestVector = 64;
+
+/// A view of columns of bytes, one byte a lane. Each is aligned, and padded to whole vectors.
+struct ByteColumns {
+  std::uint8_t* first;
+  std::size_t stride;
+
+  std::uint8_t* operator[](std::size_t column) const { return first + column * stride; }
+  [[nodiscard]] ByteColumns from(std::size_t column) const { return {(*this)[column], stride}; }
+};
+
+/// The storage behind ByteColumns, zeroed at first.
+class ByteTable {
+ public:
+  // A spare vector keeps the columns of a lane out of each other's cache sets.
+  ByteTable(std::size_t columns, std::size_t lanes)
+      : vectors_per_column_((lanes + kWidestVector - 1) / kWidestVector + 1),
+        vectors_(columns * vectors_per_column_) {}
+
+  ByteColumns columns() {
+    return {reinterpret_cast<std::uint8_t*>(vectors_.data()), vectors_per_column_ * kWidestVector};
+  }
+
+  std::uint8_t* operator[](std::size_t column) { return columns()[column]; }
+
+ private:
+  struct alignas(kWidestVector) Vector {
+    std::uint8_t bytes[kWidestVector];
+  };
+
+  std::size_t vectors_per_column_;
+  std::vector<Vector> vectors_;
+};
+
+/// The tally pass of a tuned kernel: adds one to `counts[value]` for each of the first `lanes`
+/// bytes of a column. Every value must be below `counts.size()`.
+void count_bytes(Isa isa, const std::uint8_t* column, std::size_t lanes,
+                 std::span<std::uint64_t> counts);
+
+}  // namespace croupier

@@ -1,0 +1,113 @@
+#include "engine/simd/dispatch.hpp"
+
+#include <algorithm>
+
+#include "engine/simd/byte_lanes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/simd/byte_lanes_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/shims-inl.hpp"
+
+#if CROUPIER_VECTOR_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace croupier::HWY_NAMESPACE {
+namespace {
+
+using namespace simd::HWY_NAMESPACE;
+
+HWY_INLINE std::uint64_t total(Longs sums) { return hn::GetLane(hn::SumOfLanes(d64, sums)); }
+
+/// Counts the values from `first` to `first + 2 kPairs - 1`, of values that are all below 16. One
+/// table look-up counts two of them, in the two nibbles of a byte.
+template <std::size_t kPairs>
+void count_in_nibbles(const std::uint8_t* column, std::size_t lanes, std::size_t first,
+                      std::uint64_t* counts) {
+  constexpr std::size_t kLanesUntilFull = 15 * kBytesPerVector;
+  // A window on this is the table that maps one value to the low nibble and the next to the high.
+  static constexpr std::uint8_t kWindow[32] = {0, 0, 0, 0, 0, 0, 0, 0, 0,
+                                               0, 0, 0, 0, 0, 0, 0, 1, 16};
+  Bytes table[kPairs];
+  Longs both[kPairs];
+  Longs low[kPairs];
+  for (std::size_t p = 0; p < kPairs; ++p) {
+    table[p] = load_table(kWindow + 16 - (first + 2 * p));
+    both[p] = low[p] = hn::Zero(d64);
+  }
+  for (std::size_t lane = 0; lane < lanes;) {
+    Bytes nibbles[kPairs];
+    for (auto& pair : nibbles) pair = hn::Zero(d8);
+    for (const auto end = std::min(lanes, lane + kLanesUntilFull); lane < end;
+         lane += kBytesPerVector) {
+      const Bytes values = hn::Load(d8, column + lane);
+#pragma GCC unroll 4
+      for (std::size_t p = 0; p < kPairs; ++p) {
+        nibbles[p] = hn::Add(nibbles[p], hn::TableLookupBytes(table[p], values));
+      }
+    }
+#pragma GCC unroll 4
+    for (std::size_t p = 0; p < kPairs; ++p) {
+      both[p] = hn::Add(both[p], hn::SumsOf8(nibbles[p]));
+      low[p] = hn::Add(low[p], hn::SumsOf8(hn::And(nibbles[p], splat(15))));
+    }
+  }
+  for (std::size_t p = 0; p < kPairs; ++p) {
+    counts[first + 2 * p] = total(low[p]);
+    counts[first + 2 * p + 1] = total(hn::Sub(both[p], low[p])) / 16;
+  }
+}
+
+std::uint64_t count_value(const std::uint8_t* column, std::size_t lanes, std::uint32_t value) {
+  std::uint64_t count = 0;
+  for (std::size_t lane = 0; lane < lanes; lane += kBytesPerVector) {
+    count += hn::CountTrue(d8, hn::Eq(hn::Load(d8, column + lane), splat(value)));
+  }
+  return count;
+}
+
+}  // namespace
+
+void count_bytes(const std::uint8_t* column, std::size_t lanes, std::span<std::uint64_t> counts) {
+  // With more values than lanes in a vector, a pass for each is slower than scalar increments.
+  const bool worth_vectors = counts.size() <= std::max<std::size_t>(16, kBytesPerVector);
+  const std::size_t whole = worth_vectors ? lanes - lanes % kBytesPerVector : 0;
+  for (std::size_t lane = whole; lane < lanes; ++lane) ++counts[column[lane]];
+  if (whole == 0) return;
+
+  // The last value is whatever the others leave.
+  const std::size_t counted = counts.size() - 1;
+  std::array<std::uint64_t, kWidestVector> found;
+  if (counts.size() <= 16) {
+    constexpr std::array kCounters{count_in_nibbles<1>, count_in_nibbles<2>, count_in_nibbles<3>,
+                                   count_in_nibbles<4>};
+    for (std::size_t first = 0; first < counted; first += 8) {
+      const std::size_t pairs = std::min<std::size_t>(4, (counted - first + 1) / 2);
+      kCounters[pairs - 1](column, whole, first, found.data());
+    }
+  } else {
+    for (std::uint32_t value = 0; value < counted; ++value) {
+      found[value] = count_value(column, whole, value);
+    }
+  }
+  counts.back() += whole;
+  for (std::size_t value = 0; value < counted; ++value) {
+    counts[value] += found[value];
+    counts.back() -= found[value];
+  }
+}
+
+}  // namespace croupier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace croupier {
+
+void count_bytes(Isa isa, const std::uint8_t* column, std::size_t lanes,
+                 std::span<std::uint64_t> counts) {
+  CROUPIER_DISPATCH(isa, count_bytes, column, lanes, counts);
+}
+
+}  // namespace croupier
+#endif

@@ -1,0 +1,105 @@
+// Operations that Highway 1.0 lacks, or spells with more instructions than x86 needs.
+// Included once for each target, hence the toggled guard.
+#if defined(CROUPIER_SHIMS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CROUPIER_SHIMS_INL
+#undef CROUPIER_SHIMS_INL
+#else
+#define CROUPIER_SHIMS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstdint>
+
+#if CROUPIER_VECTOR_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace croupier::simd::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<std::uint8_t> d8;
+inline constexpr hn::ScalableTag<std::int8_t> di8;
+inline constexpr hn::ScalableTag<std::uint16_t> d16;
+inline constexpr hn::ScalableTag<std::uint32_t> d32;
+inline constexpr hn::ScalableTag<std::uint64_t> d64;
+
+using Bytes = hn::Vec<hn::ScalableTag<std::uint8_t>>;
+using ByteMask = hn::Mask<hn::ScalableTag<std::uint8_t>>;
+using Halves = hn::Vec<hn::ScalableTag<std::uint16_t>>;
+using Words = hn::Vec<hn::ScalableTag<std::uint32_t>>;
+using Longs = hn::Vec<hn::ScalableTag<std::uint64_t>>;
+
+inline constexpr std::uint32_t kBytesPerVector = hn::MaxLanes(d8);
+
+HWY_INLINE Bytes splat(std::uint32_t value) {
+  return hn::Set(d8, static_cast<std::uint8_t>(value));
+}
+
+/// Of each 128 bits, the low (or high) words of `a`'s two lanes, then those of `b`'s.
+template <bool kHigh>
+HWY_INLINE Words gather_words(Longs a, Longs b) {
+  [[maybe_unused]] constexpr int kPattern = kHigh ? 0xDD : 0x88;
+#if HWY_TARGET == HWY_AVX3
+  return Words{_mm512_castps_si512(
+      _mm512_shuffle_ps(_mm512_castsi512_ps(a.raw), _mm512_castsi512_ps(b.raw), kPattern))};
+#elif HWY_TARGET == HWY_AVX2
+  return Words{_mm256_castps_si256(
+      _mm256_shuffle_ps(_mm256_castsi256_ps(a.raw), _mm256_castsi256_ps(b.raw), kPattern))};
+#else
+  return kHigh ? hn::ConcatOdd(d32, hn::BitCast(d32, b), hn::BitCast(d32, a))
+               : hn::ConcatEven(d32, hn::BitCast(d32, b), hn::BitCast(d32, a));
+#endif
+}
+
+/// Each lane by its own count, from 0 to 31.
+HWY_INLINE Words rotate_right(Words value, Words count) {
+#if HWY_TARGET == HWY_AVX3
+  return Words{_mm512_rorv_epi32(value.raw, count.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  // A shift by 32 gives zero here, so the count needs no mask.
+  const Words left = hn::Sub(hn::Set(d32, 32), count);
+  return hn::Or(hn::Shr(value, count), Words{_mm256_sllv_epi32(value.raw, left.raw)});
+#else
+  const Words left = hn::And(hn::Sub(hn::Zero(d32), count), hn::Set(d32, 31));
+  return hn::Or(hn::Shr(value, count), hn::Shl(value, left));
+#endif
+}
+
+/// The lanes of `a`, then those of `b`, which must all be below 256.
+HWY_INLINE Bytes narrow(Halves a, Halves b) {
+#if HWY_TARGET == HWY_AVX3
+  const __m512i order = _mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0);
+  return Bytes{_mm512_permutexvar_epi64(order, _mm512_packus_epi16(a.raw, b.raw))};
+#elif HWY_TARGET == HWY_AVX2
+  return Bytes{_mm256_permute4x64_epi64(_mm256_packus_epi16(a.raw, b.raw), 0xD8)};
+#else
+  return hn::ConcatEven(d8, hn::BitCast(d8, b), hn::BitCast(d8, a));
+#endif
+}
+
+/// a < b for bytes below 128: before AVX-512, x86 compares only signed bytes in one instruction.
+HWY_INLINE ByteMask less(Bytes a, Bytes b) {
+  return hn::RebindMask(d8, hn::Lt(hn::BitCast(di8, a), hn::BitCast(di8, b)));
+}
+
+/// `value`, plus one where `mask` is set.
+HWY_INLINE Bytes add_one_if(ByteMask mask, Bytes value) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::IfThenElse(mask, hn::Add(value, splat(1)), value);
+#else
+  return hn::Sub(value, hn::VecFromMask(d8, mask));
+#endif
+}
+
+/// A table of 16 bytes, ready for `hn::TableLookupBytes`.
+HWY_INLINE Bytes load_table(const std::uint8_t* table) {
+  alignas(16) std::uint8_t aligned[16];
+  hwy::CopyBytes<16>(table, aligned);
+  return hn::LoadDup128(d8, aligned);
+}
+
+}  // namespace croupier::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#endif

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/exact/exact_value.hpp"
+#include "engine/stats/estimate.hpp"
+
+namespace croupier {
+
+/// In rising order of concern, so that the verdict of a whole is the largest of its parts'.
+enum class Verdict { kNoReference, kAgrees, kUndecided, kDisagrees };
+
+std::string_view verdict_name(Verdict verdict);
+
+/// One quantity of a run, and what it is held to.
+struct Evidence {
+  const Quantity& quantity;
+  const Tally& tally;
+  const ExactValue* exact = nullptr;  ///< null if there is no exact answer
+
+  /// The user's own figure for the mean, one for each entry. It is tested in place of `exact`,
+  /// which then only tells how the samples spread.
+  std::vector<Rational> claim{};
+};
+
+struct Standards {
+  /// The chance that a correct run is called wrong, shared among all its tests.
+  double alpha = 1e-6;
+
+  /// If set, a mean agrees only once errors larger than this are excluded.
+  std::optional<double> tolerance{};
+};
+
+struct EntryFinding {
+  Estimate estimate;
+  std::optional<Rational> reference;  ///< the claim, or else the exact mean
+  std::optional<double> z;            ///< standard errors from the reference
+
+  /// The smallest error in the mean that this run would catch, 99 times in 100.
+  double detectable = 0;
+};
+
+struct Finding {
+  std::vector<EntryFinding> entries;  ///< none if the tally is empty
+  Verdict verdict = Verdict::kNoReference;
+  std::string reason;  ///< for `kUndecided` and `kDisagrees`: one line
+};
+
+struct Judgement {
+  std::vector<Finding> findings;  ///< one for each piece of evidence
+  Verdict verdict = Verdict::kNoReference;
+};
+
+Judgement judge(std::span<const Evidence> evidence, const Standards& standards);
+
+}  // namespace croupier

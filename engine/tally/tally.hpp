@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/rational.hpp"
+
+namespace croupier {
+
+/// What a game measures: one number, or one for each label.
+struct Quantity {
+  /// What is known of the values beforehand. The more, the sharper a verdict can be.
+  enum class Range { kAny, kNonNegative, kZeroOrOne };
+
+  std::string name;
+  std::vector<std::string> labels{};  ///< of a vector's entries; none for a scalar
+  Rational unit = 1;                  ///< what a tallied 1 is worth, so that 10/3 can be paid
+  Range range = Range::kAny;
+
+  [[nodiscard]] bool is_vector() const { return !labels.empty(); }
+  [[nodiscard]] std::size_t size() const { return is_vector() ? labels.size() : 1; }
+
+  bool operator==(const Quantity&) const = default;
+};
+
+/// Sums, over the samples, of one entry x of a quantity.
+struct Moments {
+  Rational sum;
+  Rational squares;
+  Rational cubes;
+  Rational weighted;  ///< of x times the sample's weight
+
+  bool operator==(const Moments&) const = default;
+};
+
+/// How many samples gave each value.
+using Histogram = std::map<std::int64_t, std::uint64_t>;
+
+/// A histogram of more distinct values is dropped, which happens alike in any order of merging.
+inline constexpr std::size_t kMaxHistogramValues = 1 << 16;
+
+/// What independent samples showed of one quantity, in its units. Every field is an exact sum, so
+/// tallies merge to the same bits in any order.
+///
+/// An entry's mean is sum / weight. A round has weight 1; a walker has as many as the steps that
+/// it counted, which makes its share of a square a ratio of two sums.
+struct Tally {
+  std::uint64_t samples = 0;
+  Rational weight;
+  Rational weight_squares;
+  std::vector<Moments> entries;
+  std::optional<Histogram> histogram;  ///< kept for a scalar of whole units and weight 1
+
+  /// The tally of a scalar whose values are all in `histogram`.
+  static Tally of(Histogram histogram);
+
+  Tally& operator+=(const Tally& other);
+  bool operator==(const Tally&) const = default;
+};
+
+/// One tally for each quantity of a game, in their order. Empty before any trial.
+using Tallies = std::vector<Tally>;
+
+void merge_into(Tallies& total, const Tallies& part);
+
+/// 32 hexadecimal digits that stand for the tallies and nothing else.
+std::string digest(const Tallies& tallies);
+
+}  // namespace croupier
