@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/core/json.hpp"
 #include "engine/core/rational.hpp"
+#include "engine/rules/words.hpp"
 
 namespace croupier {
 
@@ -22,6 +24,7 @@ struct Field {
   std::string name{};          ///< its key as typed, if it stands in a table
   std::string key{};           ///< its whole path: "pay.pair", "thresholds.0"
   std::string place{};         ///< "house.toml:12", "--set"
+  std::string folder{};        ///< of its rules file, from which a path that it names starts
 
   [[nodiscard]] bool is_list() const { return kind == Kind::kList; }
   [[nodiscard]] bool is_table() const { return kind == Kind::kTable; }
@@ -45,8 +48,14 @@ struct Field {
   [[noreturn]] void fail(std::string_view cause_and_mend) const;
 };
 
-/// `word` in the form in which names are compared: lower case, no accents, `_` for `-` and space.
-std::string fold(std::string_view word);
+/// Lists and tables nest no deeper, which keeps every recursion over them within the stack.
+inline constexpr std::size_t kMaxFieldDepth = 100;
+
+/// The key of a member or an item of the field whose key is `parent`. A long one loses its start.
+std::string child_key(std::string_view parent, std::string_view name);
+
+/// A number as people type it, exactly: 1.5, 1e6, 1_000, 10/3, 0x10. Nothing for other text.
+std::optional<Rational> parse_number(std::string_view spelling);
 
 /// An amount as complete rules hold it: an integer, or a fraction in a string.
 Json amount_json(const Rational& amount);

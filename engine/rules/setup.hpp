@@ -26,6 +26,10 @@ struct Setup {
 Setup set_up(const Catalogue& catalogue, std::string_view game,
              const std::vector<std::string>& assignments = {});
 
+/// The same from the UTF-8 text of a rules file. `file` names the game, and the place of an error.
+Setup set_up_from_text(const Catalogue& catalogue, std::string_view text, const std::string& file,
+                       const std::vector<std::string>& assignments = {});
+
 /// The game of a stored run, from its complete rules.
 Setup restore_setup(const Catalogue& catalogue, std::string name, std::string_view family,
                     const Json& rules, const std::vector<std::string>& assignments = {});

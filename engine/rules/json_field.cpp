@@ -1,0 +1,107 @@
+#include "engine/rules/json_field.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/rules/text.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::size_t kMaxJsonValues = 2'000'000;
+
+/// Builds from the parser's events, which alone give decimals as typed and repeated keys.
+class FieldBuilder : public nlohmann::json_sax<Json> {
+ public:
+  explicit FieldBuilder(Field root) : root_(std::move(root)) {}
+
+  Field take() { return std::move(root_); }
+
+  bool null() override {
+    const bool is_member = !open_.empty() && open_.back()->is_table();
+    return is_member || scalar(Field::Kind::kText, "null");
+  }
+  bool boolean(bool value) override {
+    return scalar(Field::Kind::kBoolean, value ? "true" : "false");
+  }
+  bool number_integer(number_integer_t value) override {
+    return scalar(Field::Kind::kNumber, std::to_string(value));
+  }
+  bool number_unsigned(number_unsigned_t value) override {
+    return scalar(Field::Kind::kNumber, std::to_string(value));
+  }
+  bool number_float(number_float_t /*rounded*/, const string_t& spelling) override {
+    return scalar(Field::Kind::kNumber, spelling);
+  }
+  bool string(string_t& text) override { return scalar(Field::Kind::kText, text); }
+  bool binary(binary_t& /*bytes*/) override { return false; }
+
+  bool key(string_t& name) override {
+    name_ = name;
+    return true;
+  }
+  bool start_object(std::size_t /*size*/) override { return open(Field::Kind::kTable); }
+  bool start_array(std::size_t /*size*/) override { return open(Field::Kind::kList); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
+                   const nlohmann::detail::exception& error) override {
+    std::string_view cause = error.what();
+    cause.remove_prefix(cause.find(' ') + 1);  // the library's own number for the error
+    root_.fail(fmt::format("not valid JSON ({}); mend the file", excerpt(cause, 160)));
+  }
+
+ private:
+  Field& add(Field::Kind kind) {
+    if (++values_ > kMaxJsonValues) {
+      root_.fail(fmt::format("holds more than {} values; give a smaller one", kMaxJsonValues));
+    }
+    if (open_.empty()) {
+      root_.kind = kind;
+      return root_;
+    }
+    Field& parent = *open_.back();
+    const std::string step = parent.is_table() ? name_ : std::to_string(parent.items.size());
+    return parent.items.emplace_back(Field{.kind = kind,
+                                           .name = parent.is_table() ? name_ : "",
+                                           .key = child_key(parent.key, step),
+                                           .place = parent.place});
+  }
+
+  bool scalar(Field::Kind kind, const std::string& spelling) {
+    add(kind).spelling = spelling;
+    return true;
+  }
+
+  bool open(Field::Kind kind) {
+    if (open_.size() == kMaxFieldDepth) {
+      root_.fail(fmt::format("nests more than {} deep; flatten it", kMaxFieldDepth));
+    }
+    open_.push_back(&add(kind));
+    return true;
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  Field root_;
+  std::vector<Field*> open_;  // only the last of them grows, so none is moved
+  std::string name_;
+  std::size_t values_ = 0;
+};
+
+}  // namespace
+
+Field parse_json_field(std::string_view text, const std::string& key, const std::string& place) {
+  FieldBuilder builder(Field{.name = key, .key = key, .place = place});
+  Json::sax_parse(text, &builder);
+  return builder.take();
+}
+
+Field to_field(const Json& value, const std::string& key, const std::string& place) {
+  return parse_json_field(value.dump(-1, ' ', false, Json::error_handler_t::replace), key, place);
+}
+
+}  // namespace croupier

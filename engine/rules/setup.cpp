@@ -1,0 +1,114 @@
+#include "engine/rules/setup.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/rules/json_field.hpp"
+#include "engine/rules/layers.hpp"
+#include "engine/rules/text.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::size_t kMaxRulesMegabytes = 4;
+
+/// Every preset of a catalogue, in parallel lists.
+struct PresetIndex {
+  std::vector<std::string> names;
+  std::vector<const Preset*> presets;
+  std::vector<const Family*> families;
+
+  explicit PresetIndex(const Catalogue& catalogue) {
+    for (const Family& family : catalogue) {
+      for (const Preset& preset : family.presets) {
+        names.push_back(preset.name);
+        presets.push_back(&preset);
+        families.push_back(&family);
+      }
+    }
+  }
+
+  [[nodiscard]] Field rules_of(std::size_t index) const {
+    return to_field(presets[index]->rules, "", "preset " + names[index]);
+  }
+};
+
+Setup make_setup(std::string name, const Family& family, Field base, std::vector<Assignment> layers,
+                 const std::vector<std::string>& assignments) {
+  for (const std::string& text : assignments) layers.push_back(parse_assignment(text));
+  RuleReader reader(apply_assignments(family, std::move(base), std::move(layers)));
+  std::shared_ptr<Game> game = family.make(reader);
+  reader.refuse_unknown_keys();
+  return {std::move(name), family.name, reader.kept(), reader.warnings(), std::move(game)};
+}
+
+/// Removes the `game` key from a file's assignments, and gives its value.
+Field take_game_key(std::vector<Assignment>& layers, const std::string& file) {
+  const auto game = std::ranges::find_if(layers, [](const Assignment& assignment) {
+    return assignment.path.size() == 1 && fold(assignment.path.front()) == "game";
+  });
+  if (game == layers.end()) {
+    throw UsageError(fmt::format(
+        "{}:1: the file names no game; start it with game = \"NAME\", as `rules NAME` does",
+        excerpt(file, 200)));
+  }
+  Field value = std::move(game->value);
+  layers.erase(game);
+  return value;
+}
+
+bool names_a_file(const std::string& game) {
+  std::error_code unused;
+  return game.find_first_of("./") != std::string::npos ||
+         std::filesystem::is_regular_file(game, unused);
+}
+
+}  // namespace
+
+Json Setup::rules() const {
+  Json object = Json::object();
+  for (const Rule& rule : kept) object[rule.key] = rule.value;
+  return object;
+}
+
+Setup set_up(const Catalogue& catalogue, std::string_view game,
+             const std::vector<std::string>& assignments) {
+  const PresetIndex index(catalogue);
+  if (const auto preset = find_word(game, index.names)) {
+    return make_setup(index.names[*preset], *index.families[*preset], index.rules_of(*preset), {},
+                      assignments);
+  }
+  const std::string file(game);
+  if (!names_a_file(file)) {
+    throw UsageError(fmt::format("\"{}\" is neither a game nor a rules file; {}", excerpt(game),
+                                 suggest(game, index.names)));
+  }
+  return set_up_from_text(catalogue, read_text_file(file, kMaxRulesMegabytes), file, assignments);
+}
+
+Setup set_up_from_text(const Catalogue& catalogue, std::string_view text, const std::string& file,
+                       const std::vector<std::string>& assignments) {
+  const PresetIndex index(catalogue);
+  std::vector<Assignment> layers = parse_rules_text(text, file);
+  const std::size_t preset = take_game_key(layers, file).choice(index.names);
+  Field base = index.rules_of(preset);
+  base.place = excerpt(file, 200);
+  return make_setup(excerpt(std::filesystem::path(file).stem().string(), 200),
+                    *index.families[preset], std::move(base), std::move(layers), assignments);
+}
+
+Setup restore_setup(const Catalogue& catalogue, std::string name, std::string_view family,
+                    const Json& rules, const std::vector<std::string>& assignments) {
+  const auto found = std::ranges::find(catalogue, family, &Family::name);
+  if (found == catalogue.end()) {
+    throw UsageError(fmt::format("this program has no game \"{}\"; use the one that made the run",
+                                 excerpt(family)));
+  }
+  Field base = to_field(rules, "", "stored rules");
+  static_cast<void>(base.members());
+  return make_setup(std::move(name), *found, std::move(base), {}, assignments);
+}
+
+}  // namespace croupier
