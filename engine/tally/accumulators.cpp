@@ -12,11 +12,11 @@ namespace {
 // The cubes of 2^50 samples below this fit in 128 bits.
 constexpr std::int64_t kSmallValue = std::int64_t{1} << 25;
 
-Tally tally_of_one_sample(std::span<const std::int64_t> values, const Integer& weight) {
-  Tally tally{1, weight, Integer(weight * weight), {}, std::nullopt};
-  for (const Integer value : values) {
-    tally.entries.push_back(
-        {value, Integer(value * value), Integer(value * value * value), Integer(value * weight)});
+Tally tally_of_one_sample(std::span<const std::int64_t> values, const Rational& w) {
+  Tally tally{1, w, w * w, w * w * w, {}, std::nullopt};
+  for (const std::int64_t value : values) {
+    const Rational x = value;
+    tally.entries.push_back({x, x * x, x * x * x, x * w, x * x * w, x * w * w});
   }
   return tally;
 }
@@ -59,39 +59,47 @@ void RealAccumulator::refuse(double value) {
 
 Tally RealAccumulator::take() {
   const std::uint64_t samples = std::exchange(samples_, 0);
-  const Rational sum = sum_.take();
-  return {samples, samples, samples, {{sum, squares_.take(), cubes_.take(), sum}}, std::nullopt};
+  const auto moments = Moments::unweighted(sum_.take(), squares_.take(), cubes_.take());
+  return {samples, samples, samples, samples, {moments}, std::nullopt};
 }
 
 void VectorAccumulator::add(std::span<const std::int64_t> values, std::uint64_t weight) {
+  if (values.size() != sums_.size()) {
+    throw std::length_error("the rules gave a vector with other entries than its quantity has");
+  }
   const auto is_small = [](std::int64_t x) { return x > -kSmallValue && x < kSmallValue; };
   if (weight >= kSmallValue || !std::ranges::all_of(values, is_small)) {
     oversized_ += tally_of_one_sample(values, weight);
     return;
   }
-  const auto small_weight = static_cast<std::int64_t>(weight);
+  const auto w = static_cast<std::int64_t>(weight);
   ++samples_;
-  weight_ += small_weight;
-  weight_squares_ += small_weight * small_weight;
+  weight_ += w;
+  weight_squares_ += w * w;
+  weight_cubes_ += Int128{w * w} * w;
   for (std::size_t i = 0; i < sums_.size(); ++i) {
-    const std::int64_t value = values[i];
-    sums_[i].sum += value;
-    sums_[i].squares += value * value;
-    sums_[i].cubes += Int128{value * value} * value;
-    sums_[i].weighted += value * small_weight;
+    const std::int64_t x = values[i];
+    sums_[i].sum += x;
+    sums_[i].squares += x * x;
+    sums_[i].cubes += Int128{x * x} * x;
+    sums_[i].weighted += x * w;
+    sums_[i].weighted_squares += Int128{x * x} * w;
+    sums_[i].twice_weighted += Int128{w * w} * x;
   }
 }
 
 Tally VectorAccumulator::take() {
+  const auto drain = [](Int128& sum) { return Rational(to_integer(std::exchange(sum, 0))); };
   Tally tally{std::exchange(samples_, 0),
-              to_integer(std::exchange(weight_, 0)),
-              to_integer(std::exchange(weight_squares_, 0)),
+              drain(weight_),
+              drain(weight_squares_),
+              drain(weight_cubes_),
               {},
               std::nullopt};
   for (Sums& sums : sums_) {
-    tally.entries.push_back({to_integer(sums.sum), to_integer(sums.squares), to_integer(sums.cubes),
-                             to_integer(sums.weighted)});
-    sums = {};
+    tally.entries.push_back({drain(sums.sum), drain(sums.squares), drain(sums.cubes),
+                             drain(sums.weighted), drain(sums.weighted_squares),
+                             drain(sums.twice_weighted)});
   }
   tally += std::exchange(oversized_, {});
   return tally;

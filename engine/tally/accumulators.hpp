@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -67,12 +68,16 @@ class RealAccumulator {
   /// Cubes must stay finite.
   static constexpr double kMaxMagnitude = 1e100;
 
-  void add(double value) {
-    if (!(value >= -kMaxMagnitude && value <= kMaxMagnitude)) [[unlikely]] {
-      refuse(value);
+  static double checked(double value) {
+    if (std::islessequal(std::abs(value), kMaxMagnitude)) [[likely]] {
+      return value;
     }
+    refuse(value);
+  }
+
+  void add(double value) {
+    sum_.add(checked(value));
     ++samples_;
-    sum_.add(value);
     squares_.add(value * value);
     cubes_.add(value * value * value);
   }
@@ -102,11 +107,14 @@ class VectorAccumulator {
     Int128 squares = 0;
     Int128 cubes = 0;
     Int128 weighted = 0;
+    Int128 weighted_squares = 0;
+    Int128 twice_weighted = 0;
   };
 
   std::uint64_t samples_ = 0;
   Int128 weight_ = 0;
   Int128 weight_squares_ = 0;
+  Int128 weight_cubes_ = 0;
   std::vector<Sums> sums_;
   Tally oversized_;
 };

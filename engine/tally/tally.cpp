@@ -15,11 +15,12 @@ void drop_if_too_wide(std::optional<Histogram>& histogram) {
 /// Decimal text, so that the digest depends on no byte order or limb size.
 void append_canonical_text(const Tally& tally, std::string& text) {
   const auto out = std::back_inserter(text);
-  fmt::format_to(out, "tally {} {} {}\n", tally.samples, to_string(tally.weight),
-                 to_string(tally.weight_squares));
+  fmt::format_to(out, "tally {} {} {} {}\n", tally.samples, to_string(tally.weight),
+                 to_string(tally.weight_squares), to_string(tally.weight_cubes));
   for (const auto& entry : tally.entries) {
-    fmt::format_to(out, "entry {} {} {} {}\n", to_string(entry.sum), to_string(entry.squares),
-                   to_string(entry.cubes), to_string(entry.weighted));
+    for (const auto& [name, sum] : kMomentSums) {
+      fmt::format_to(out, "{} {}\n", name, to_string(entry.*sum));
+    }
   }
   if (!tally.histogram) return;
   for (const auto& [value, count] : *tally.histogram) {
@@ -43,8 +44,8 @@ Tally Tally::of(Histogram histogram) {
     squares += term *= value;
     cubes += term *= value;
   }
-  tally.weight = tally.weight_squares = tally.samples;
-  tally.entries = {{sum, squares, cubes, sum}};
+  tally.weight = tally.weight_squares = tally.weight_cubes = tally.samples;
+  tally.entries = {Moments::unweighted(sum, squares, cubes)};
   tally.histogram = std::move(histogram);
   drop_if_too_wide(tally.histogram);
   return tally;
@@ -59,11 +60,9 @@ Tally& Tally::operator+=(const Tally& other) {
   samples += other.samples;
   weight += other.weight;
   weight_squares += other.weight_squares;
+  weight_cubes += other.weight_cubes;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    entries[i].sum += other.entries[i].sum;
-    entries[i].squares += other.entries[i].squares;
-    entries[i].cubes += other.entries[i].cubes;
-    entries[i].weighted += other.entries[i].weighted;
+    for (const auto& [name, sum] : kMomentSums) entries[i].*sum += other.entries[i].*sum;
   }
   if (histogram && other.histogram) {
     for (const auto& [value, count] : *other.histogram) (*histogram)[value] += count;

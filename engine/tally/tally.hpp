@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/core/rational.hpp"
@@ -26,15 +29,33 @@ struct Quantity {
   bool operator==(const Quantity&) const = default;
 };
 
-/// Sums, over the samples, of one entry x of a quantity.
+/// Sums, over the samples, of one entry x of a quantity, and of its products with the sample's
+/// weight w: enough for the mean, variance and skewness of a ratio.
 struct Moments {
   Rational sum;
   Rational squares;
   Rational cubes;
-  Rational weighted;  ///< of x times the sample's weight
+  Rational weighted;          ///< x w
+  Rational weighted_squares;  ///< x x w
+  Rational twice_weighted;    ///< x w w
+
+  /// For samples that all have weight 1.
+  static Moments unweighted(const Rational& x, const Rational& xx, const Rational& xxx) {
+    return {x, xx, xxx, x, xx, x};
+  }
 
   bool operator==(const Moments&) const = default;
 };
+
+/// Each sum by its stored name, for code that treats them all alike.
+inline constexpr std::array<std::pair<std::string_view, Rational Moments::*>, 6> kMomentSums{{
+    {"sum", &Moments::sum},
+    {"squares", &Moments::squares},
+    {"cubes", &Moments::cubes},
+    {"weighted", &Moments::weighted},
+    {"weighted_squares", &Moments::weighted_squares},
+    {"twice_weighted", &Moments::twice_weighted},
+}};
 
 /// How many samples gave each value.
 using Histogram = std::map<std::int64_t, std::uint64_t>;
@@ -51,6 +72,7 @@ struct Tally {
   std::uint64_t samples = 0;
   Rational weight;
   Rational weight_squares;
+  Rational weight_cubes;
   std::vector<Moments> entries;
   std::optional<Histogram> histogram;  ///< kept for a scalar of whole units and weight 1
 

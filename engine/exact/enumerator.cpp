@@ -1,0 +1,96 @@
+#include "engine/exact/enumerator.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace croupier {
+namespace {
+
+constexpr std::size_t kMaxSharedDenominators = 16;
+
+// What a path with oversized odds costs, counted in draws, so that the limits still bound the time.
+constexpr std::uint64_t kDrawsPerOversizedDraw = 16;
+
+[[noreturn]] void refuse_enumeration(std::uint64_t limit, std::string_view what) {
+  throw OutOfReach(
+      fmt::format("the rules are too large to enumerate: the limit is {} {}", limit, what));
+}
+
+}  // namespace
+
+void Probability::add(const Odds& odds) {
+  if (odds.oversized) {
+    rest_ += *odds.oversized;
+    return;
+  }
+  for (Term& term : terms_) {
+    if (term.of != odds.of) continue;
+    term.ways += odds.ways;
+    return;
+  }
+  if (terms_.size() == kMaxSharedDenominators) {
+    rest_ = value();
+    terms_.clear();
+  }
+  terms_.push_back({odds.of, odds.ways});
+}
+
+Rational Probability::value() const {
+  Rational sum = rest_;
+  for (const Term& term : terms_) sum += fraction(to_integer(term.ways), term.of);
+  return sum;
+}
+
+Odds Enumerator::odds() const {
+  Odds odds;
+  for (std::size_t i = 0; i < depth_; ++i) {
+    std::uint64_t of = 0;
+    if (__builtin_mul_overflow(odds.of, path_[i].total, &of)) {
+      odds = {1, 1, odds.oversized.value_or(1) * fraction(odds.ways, odds.of)};
+      of = path_[i].total;
+    }
+    odds.of = of;
+    odds.ways *= path_[i].weight();
+  }
+  if (odds.oversized) {
+    *odds.oversized *= fraction(odds.ways, odds.of);
+    draws_ += kDrawsPerOversizedDraw * depth_;
+  }
+  return odds;
+}
+
+double Enumerator::uniform() {
+  throw OutOfReach("the rules draw a real number, which has too many values to enumerate");
+}
+
+bool Enumerator::Branch::settle() {
+  if (weights.empty()) return value < total;
+  while (value < weights.size() && weights[value] == 0) ++value;
+  return value < weights.size();
+}
+
+void Enumerator::branch(std::uint64_t total, std::vector<std::uint64_t> weights) {
+  if (total == 0) throw std::invalid_argument("the rules asked for an integer below 0");
+  if (weights.empty() && total > kMaxPaths) refuse_enumeration(kMaxPaths, "paths");
+  if (path_.size() == kMaxDrawsInPath) refuse_enumeration(kMaxDrawsInPath, "draws in one path");
+  path_.push_back({0, total, std::move(weights)});
+  path_.back().settle();
+}
+
+bool Enumerator::advance() {
+  stop_.throw_if_requested();
+  if (depth_ != path_.size()) {
+    throw std::logic_error("the rules did not repeat themselves when given the same draws");
+  }
+  if (++paths_ > kMaxPaths) refuse_enumeration(kMaxPaths, "paths");
+  draws_ += depth_;
+  if (draws_ > kMaxDraws) refuse_enumeration(kMaxDraws, "draws over all paths");
+  for (; !path_.empty(); path_.pop_back()) {
+    ++path_.back().value;
+    if (path_.back().settle()) return true;
+  }
+  return false;
+}
+
+}  // namespace croupier

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/core/rational.hpp"
+#include "engine/core/stop.hpp"
+#include "engine/random/source.hpp"
+
+namespace croupier {
+
+/// The probability of one path: `ways` in `of`, unless those outgrow 64 bits.
+struct Odds {
+  std::uint64_t ways = 1;
+  std::uint64_t of = 1;
+  std::optional<Rational> oversized{};
+};
+
+/// A sum of Odds. Paths share a few denominators, so most additions need no GMP.
+class Probability {
+ public:
+  void add(const Odds& odds);
+  [[nodiscard]] Rational value() const;
+
+ private:
+  struct Term {
+    std::uint64_t of;
+    Int128 ways;
+  };
+
+  std::vector<Term> terms_;
+  Rational rest_;
+};
+
+/// A source of chance that takes every branch in turn. It plays the rules once for each path,
+/// repeating the last path's draws up to the deepest one that has a value still to try.
+class Enumerator : public Source<Enumerator> {
+ public:
+  static constexpr bool kLazy = true;
+
+  // Past any of these it throws OutOfReach, within about a second. They span all its calls.
+  static constexpr std::uint64_t kMaxPaths = 10'000'000;
+  static constexpr std::uint64_t kMaxDraws = 200'000'000;
+  static constexpr std::size_t kMaxDrawsInPath = 1000;
+
+  explicit Enumerator(const StopFlag& stop = StopFlag::never()) : stop_(stop) {}
+
+  /// Calls `play()` once for each path. It draws from this, and then reads `odds()`.
+  template <class Play>
+  void for_each_path(Play play) {
+    path_.clear();
+    do {
+      depth_ = 0;
+      play();
+    } while (advance());
+  }
+
+  /// Of the draws made so far on this path.
+  [[nodiscard]] Odds odds() const;
+
+  template <std::integral Bound>
+  Bound below(Bound bound) {
+    if (depth_ == path_.size()) branch(bound > 0 ? static_cast<std::uint64_t>(bound) : 0, {});
+    return static_cast<Bound>(path_[depth_++].value);
+  }
+
+  static std::uint32_t open_pack(std::uint32_t /*product*/) { return 0; }
+  std::uint32_t digit(std::uint32_t& /*state*/, std::uint32_t bound) { return below(bound); }
+
+  /// One branch for each index of positive weight.
+  template <class Weights>
+  std::size_t pick(const Weights& weights) {
+    if (depth_ == path_.size()) {
+      branch(total_weight(weights), {std::begin(weights), std::end(weights)});
+    }
+    return path_[depth_++].value;
+  }
+
+  [[noreturn]] static double uniform();
+
+ private:
+  struct Branch {
+    std::uint64_t value;
+    std::uint64_t total;
+    std::vector<std::uint64_t> weights;  ///< empty if all values are equally likely
+
+    [[nodiscard]] std::uint64_t weight() const { return weights.empty() ? 1 : weights[value]; }
+
+    /// Moves on from any value of weight 0. False if no value is left.
+    bool settle();
+  };
+
+  void branch(std::uint64_t total, std::vector<std::uint64_t> weights);
+  bool advance();
+
+  const StopFlag& stop_;
+  std::vector<Branch> path_;
+  std::size_t depth_ = 0;
+  std::uint64_t paths_ = 0;
+  mutable std::uint64_t draws_ = 0;
+};
+
+}  // namespace croupier

@@ -1,0 +1,136 @@
+#include "kernels/draws/family.hpp"
+
+#include <algorithm>
+
+#include "engine/game/round.hpp"
+#include "engine/rules/reader.hpp"
+#include "kernels/draws/kernel.hpp"
+#include "kernels/draws/solver.hpp"
+
+namespace croupier::draws {
+namespace {
+
+constexpr std::size_t kMaxValues = 1000;
+constexpr std::int64_t kMaxOffers = 100;
+constexpr std::int64_t kMaxMagnitude = 1'000'000'000;
+constexpr std::int64_t kMaxCostDenominator = 1'000'000;
+
+std::vector<std::int64_t> read_values(RuleReader& reader) {
+  std::vector<std::int64_t> values;
+  for (const Field& item :
+       reader.field("values", {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}).list(1, kMaxValues)) {
+    values.push_back(item.integer(-kMaxMagnitude, kMaxMagnitude));
+  }
+  std::ranges::sort(values);
+  reader.keep({"values", values, "equally likely integers; they may repeat or be negative"});
+  return values;
+}
+
+void use_best_thresholds(Rules& rules) {
+  std::ranges::transform(best_offers(rules), rules.thresholds.begin(), &BestOffer::threshold);
+}
+
+Rules read_rules(RuleReader& reader) {
+  Rules rules{.values = read_values(reader), .thresholds = {}};
+
+  const Field given = reader.field("thresholds", "optimal");
+  const bool optimal = given.kind == Field::Kind::kText && !parse_rational(given.spelling) &&
+                       given.choice({"optimal"}) == 0;
+  if (!optimal) {
+    for (const Field& item : given.list(0, kMaxOffers)) {
+      rules.thresholds.push_back(item.integer(-kMaxMagnitude, kMaxMagnitude + 1));
+    }
+  }
+  const auto listed = static_cast<std::int64_t>(rules.offers());
+  const std::int64_t offers =
+      reader.integer("offers", optimal ? 4 : listed, 0, kMaxOffers, "draws that may be refused");
+  if (!optimal && offers != listed) {
+    given.fail(fmt::format("{} thresholds for {} offers; give one for each offer", listed, offers));
+  }
+  rules.thresholds.resize(offers);
+
+  const Rational cost = reader.amount("cost", 0, "taken from the gain for each refusal");
+  if (abs(cost) > kMaxMagnitude || cost.get_den() > kMaxCostDenominator) {
+    reader.fail("cost", "the limit is 10^9, with a denominator of at most 10^6");
+  }
+  rules.scale = cost.get_den().get_si();
+  rules.cost_in_units = cost.get_num().get_si();
+
+  if (optimal) use_best_thresholds(rules);
+  reader.keep({"thresholds", optimal ? Json("optimal") : Json(rules.thresholds),
+               "\"optimal\", or for each offer the lowest value to keep", rules.thresholds});
+  return rules;
+}
+
+Table offers_table(const Rules& rules) {
+  Table table{"offers", "What a refusal is worth", {"offer", "keep_from", "refusal", "exact"}};
+  for (const BestOffer& offer : best_offers(rules)) {
+    table.rows.push_back({table.rows.size() + 1, offer.threshold, to_double(offer.refusal_worth),
+                          to_string(offer.refusal_worth)});
+  }
+  return table;
+}
+
+Table ranking_table(const std::vector<RankedList>& lists) {
+  Table table{"ranking", "Threshold lists, best first", {"rank", "thresholds", "gain", "exact"}};
+  table.rows_shown = 10;
+  for (const RankedList& list : lists) {
+    table.rows.push_back(
+        {table.rows.size() + 1, list.thresholds, to_double(list.gain), to_string(list.gain)});
+  }
+  return table;
+}
+
+Solution solve(const Rules& rules) {
+  return {.quantities = {{"gain", exact_gain(rules)}},
+          .strategy = {{"thresholds", rules.thresholds}}};
+}
+
+class DrawsGame final : public RoundGame<Rules> {
+ public:
+  explicit DrawsGame(const Rules& rules)
+      : RoundGame(rules, {{.name = "gain", .unit = fraction(1, rules.scale)}}) {}
+
+  Solution exact(Search& /*search*/) override { return solve(rules()); }
+
+  std::optional<Solution> optimize(const OptimizeOptions& options, Search& /*search*/) override {
+    if (!options.solve.empty()) {
+      throw UsageError("--solve: draws has no rule to make fair; leave the option out");
+    }
+    Rules best = rules();
+    use_best_thresholds(best);
+    Solution solution = solve(best);
+    solution.tables.push_back(offers_table(best));
+    if (const auto lists = rank_threshold_lists(best)) {
+      solution.tables.push_back(ranking_table(*lists));
+    } else {
+      solution.notes.push_back(
+          fmt::format("The threshold lists are not ranked: there are over {}.", kMaxRankedLists));
+    }
+    return solution;
+  }
+
+  [[nodiscard]] std::uint64_t default_trials() const override {
+    const bool is_long = rules().offers() > 10;
+    return (why_plain() ? 100'000'000 : 1'000'000'000) / (is_long ? 10 : 1);
+  }
+
+  [[nodiscard]] std::optional<std::string> why_plain() const override {
+    return kernel_misfit(rules());
+  }
+
+ protected:
+  [[nodiscard]] std::unique_ptr<Player> tuned_player(Stream stream, Isa isa) const override {
+    return kernel_player(rules(), stream, isa);
+  }
+};
+
+}  // namespace
+
+Family family() {
+  return {"draws",
+          {{"draws", "keep a value from 1 to 10 or draw again, up to four times"}},
+          [](RuleReader& reader) { return std::make_unique<DrawsGame>(read_rules(reader)); }};
+}
+
+}  // namespace croupier::draws

@@ -1,0 +1,85 @@
+#include "kernels/draws/solver.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace croupier::draws {
+namespace {
+
+/// What a threshold does to one offer.
+struct Cut {
+  std::int64_t threshold;
+  Rational kept_gain;  ///< the sum of the values kept, each times its odds
+  Rational refusal_odds;
+
+  Cut(const Rules& rules, std::int64_t lowest_kept) : threshold(lowest_kept) {
+    const auto first_kept = std::ranges::lower_bound(rules.values, threshold);
+    kept_gain = fraction(std::accumulate(first_kept, rules.values.end(), std::int64_t{0}),
+                         rules.values.size());
+    refusal_odds = fraction(first_kept - rules.values.begin(), rules.values.size());
+  }
+
+  [[nodiscard]] Rational worth(const Rational& refusal_worth) const {
+    return kept_gain + refusal_odds * refusal_worth;
+  }
+};
+
+Rational last_draw_worth(const Rules& rules) { return Cut(rules, rules.values.front()).kept_gain; }
+
+}  // namespace
+
+ExactValue exact_gain(const Rules& rules) {
+  Distribution gains;
+  Rational reached = 1;
+  for (std::size_t offer = 0; offer <= rules.offers(); ++offer) {
+    const Rational odds = reached / rules.values.size();
+    for (const std::int64_t value : rules.values) {
+      if (offer < rules.offers() && value < rules.thresholds[offer]) continue;
+      gains[fraction(rules.gain_in_units(value, offer), rules.scale)] += odds;
+      reached -= odds;
+    }
+  }
+  return ExactValue::of(std::move(gains));
+}
+
+std::vector<BestOffer> best_offers(const Rules& rules) {
+  std::vector<BestOffer> offers(rules.offers());
+  Rational worth = last_draw_worth(rules);
+  for (auto offer = offers.rbegin(); offer != offers.rend(); ++offer) {
+    offer->refusal_worth = worth - rules.cost();
+    const auto kept = std::ranges::partition_point(
+        rules.values, [&](std::int64_t value) { return value < offer->refusal_worth; });
+    // A negative cost pays for refusing, so that nothing may be worth keeping.
+    offer->threshold = kept == rules.values.end() ? rules.values.back() + 1 : *kept;
+    worth = Cut(rules, offer->threshold).worth(offer->refusal_worth);
+  }
+  return offers;
+}
+
+std::optional<std::vector<RankedList>> rank_threshold_lists(const Rules& rules) {
+  std::vector<Cut> cuts;
+  for (const std::int64_t value : rules.values) {
+    if (cuts.empty() || cuts.back().threshold != value) cuts.emplace_back(rules, value);
+  }
+  if (rules.cost_in_units < 0) cuts.emplace_back(rules, rules.values.back() + 1);
+
+  // Lists grow from the last offer to the first, so that each tail is valued once.
+  std::vector<RankedList> lists{{{}, last_draw_worth(rules)}};
+  for (std::size_t offer = 0; offer < rules.offers(); ++offer) {
+    if (lists.size() * cuts.size() > kMaxRankedLists) return std::nullopt;
+    for (RankedList& tail : lists) tail.gain -= rules.cost();
+    std::vector<RankedList> longer;
+    longer.reserve(lists.size() * cuts.size());
+    for (const Cut& cut : cuts) {
+      for (const RankedList& tail : lists) {
+        longer.push_back({tail.thresholds, cut.worth(tail.gain)});
+        longer.back().thresholds.insert(longer.back().thresholds.begin(), cut.threshold);
+      }
+    }
+    lists = std::move(longer);
+  }
+  std::ranges::stable_sort(lists, [](const auto& a, const auto& b) { return a.gain > b.gain; });
+  return lists;
+}
+
+}  // namespace croupier::draws
