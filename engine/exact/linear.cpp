@@ -1,0 +1,57 @@
+#include "engine/exact/linear.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/core/error.hpp"
+
+// After the standard headers, whose `ulong` FLINT 2 redefines, and after GMP's.
+#include <flint/fmpq.h>
+#include <flint/fmpq_mat.h>
+
+namespace croupier {
+namespace {
+
+class FlintMatrix {
+ public:
+  FlintMatrix(std::size_t rows, std::size_t columns) {
+    fmpq_mat_init(matrix_, static_cast<slong>(rows), static_cast<slong>(columns));
+  }
+  FlintMatrix(const FlintMatrix&) = delete;
+  FlintMatrix& operator=(const FlintMatrix&) = delete;
+  ~FlintMatrix() { fmpq_mat_clear(matrix_); }
+
+  fmpq_mat_struct* get() { return matrix_; }
+
+  fmpq* at(std::size_t row, std::size_t column) {
+    return fmpq_mat_entry(matrix_, static_cast<slong>(row), static_cast<slong>(column));
+  }
+
+ private:
+  fmpq_mat_t matrix_;
+};
+
+}  // namespace
+
+std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
+                                   const std::vector<Rational>& right) {
+  const std::size_t size = rows.size();
+  if (size > kMaxUnknowns) {
+    throw OutOfReach(fmt::format("the chain has {} states to solve together, and the limit is {}",
+                                 size, kMaxUnknowns));
+  }
+  FlintMatrix a(size, size);
+  FlintMatrix b(size, 1);
+  FlintMatrix x(size, 1);
+  for (std::size_t i = 0; i < size; ++i) {
+    for (const auto& [j, coefficient] : rows[i]) fmpq_set_mpq(a.at(i, j), coefficient.get_mpq_t());
+    fmpq_set_mpq(b.at(i, 0), right[i].get_mpq_t());
+  }
+  if (fmpq_mat_solve_dixon(x.get(), a.get(), b.get()) == 0) {
+    throw ComputeError("the chain's equations have no single solution");
+  }
+  std::vector<Rational> solution(size);
+  for (std::size_t i = 0; i < size; ++i) fmpq_get_mpq(solution[i].get_mpq_t(), x.at(i, 0));
+  return solution;
+}
+
+}  // namespace croupier

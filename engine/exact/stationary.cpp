@@ -1,0 +1,124 @@
+#include "engine/exact/stationary.hpp"
+
+#include <algorithm>
+
+#include "engine/exact/linear.hpp"
+
+namespace croupier {
+namespace {
+
+using Neighbours = std::vector<std::vector<std::uint32_t>>;
+
+void mark_reachable(const Neighbours& neighbours, std::uint32_t origin, std::vector<bool>& marked) {
+  marked[origin] = true;
+  for (std::vector<std::uint32_t> open{origin}; !open.empty();) {
+    const std::uint32_t state = open.back();
+    open.pop_back();
+    for (const std::uint32_t next : neighbours[state]) {
+      if (!marked[next]) open.push_back(next);
+      marked[next] = true;
+    }
+  }
+}
+
+/// The states that the chain never leaves for good.
+std::vector<bool> recurrent_states(const Chain& chain) {
+  Neighbours successors(chain.size());
+  Neighbours predecessors(chain.size());
+  for (std::uint32_t state = 0; state < chain.size(); ++state) {
+    for (const Transition& transition : chain.from[state]) {
+      successors[state].push_back(transition.to);
+      predecessors[transition.to].push_back(state);
+    }
+  }
+  // The last state that leads to none of the earlier picks lies in a closed class.
+  std::uint32_t anchor = 0;
+  std::vector<bool> marked(chain.size());
+  for (std::uint32_t state = 0; state < chain.size(); ++state) {
+    if (!marked[state]) mark_reachable(predecessors, anchor = state, marked);
+  }
+  marked.assign(chain.size(), false);
+  mark_reachable(predecessors, anchor, marked);
+  if (std::ranges::count(marked, false) != 0) {
+    throw OutOfReach(
+        "the chain has no unique stationary distribution: it can settle in more than one set of "
+        "states");
+  }
+  marked.assign(chain.size(), false);
+  mark_reachable(successors, anchor, marked);
+  return marked;
+}
+
+}  // namespace
+
+Stationary::Stationary(const Chain& chain) : chain_(chain), odds_(chain.size()) {
+  const std::vector<bool> recurrent = recurrent_states(chain);
+  std::vector<std::uint32_t> states;
+  std::vector<std::size_t> unknown_of(chain.size());
+  for (std::uint32_t state = 0; state < chain.size(); ++state) {
+    unknown_of[state] = states.size();
+    if (recurrent[state]) states.push_back(state);
+  }
+
+  // As much flows into each state as is there. One such equation is redundant, and gives way to
+  // the sum of the odds.
+  std::vector<SparseRow> rows(states.size());
+  for (std::size_t unknown = 0; unknown < states.size(); ++unknown) {
+    rows[unknown][unknown] -= 1;
+    for (const Transition& transition : chain.from[states[unknown]]) {
+      rows[unknown_of[transition.to]][unknown] += transition.odds;
+    }
+  }
+  for (std::size_t unknown = 0; unknown < states.size(); ++unknown) rows.back()[unknown] = 1;
+  std::vector<Rational> right(states.size());
+  right.back() = 1;
+
+  const std::vector<Rational> solution = solve_linear(rows, right);
+  for (std::size_t unknown = 0; unknown < states.size(); ++unknown) {
+    odds_[states[unknown]] = solution[unknown];
+  }
+}
+
+std::vector<Rational> Stationary::weigh(
+    std::size_t sums,
+    const std::function<void(const Transition&, std::map<std::size_t, Rational>&)>& add_to) const {
+  // The odds are long fractions with much the same denominator. Summing their numerators spares a
+  // long greatest common divisor for every term.
+  Integer denominator = 1;
+  for (const Rational& odds : odds_) denominator = lcm(denominator, odds.get_den());
+  std::vector<Rational> totals(sums);
+  for (std::size_t state = 0; state < chain_.size(); ++state) {
+    if (odds_[state] == 0) continue;
+    std::map<std::size_t, Rational> terms;
+    for (const Transition& transition : chain_.from[state]) add_to(transition, terms);
+    const Integer numerator = odds_[state].get_num() * (denominator / odds_[state].get_den());
+    for (const auto& [sum, term] : terms) totals.at(sum) += term * numerator;
+  }
+  for (Rational& total : totals) total /= denominator;
+  return totals;
+}
+
+std::vector<Rational> Stationary::rates(
+    std::size_t kinds,
+    const std::function<std::optional<std::size_t>(const Transition&)>& kind_of) const {
+  return weigh(kinds, [&](const Transition& transition, auto& terms) {
+    if (const auto kind = kind_of(transition)) terms[*kind] += transition.odds;
+  });
+}
+
+Rational Stationary::rate_of(bool Visit::* flag) const {
+  return rates(2, [=](const Transition& transition) { return transition.visit.*flag ? 1 : 0; })[1];
+}
+
+std::vector<Rational> Stationary::means(std::size_t cells) const {
+  const Rational counted = rate_of(&Visit::counted);
+  if (counted == 0) throw OutOfReach("in the long run the chain counts no step");
+  std::vector<Rational> means = weigh(cells, [](const Transition& transition, auto& terms) {
+    const Visit& visit = transition.visit;
+    if (visit.counted) terms[visit.cell] += transition.odds * visit.amount;
+  });
+  for (Rational& mean : means) mean /= counted;
+  return means;
+}
+
+}  // namespace croupier

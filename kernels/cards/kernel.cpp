@@ -1,0 +1,107 @@
+#include "kernels/cards/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/random/byte_draws.hpp"
+#include "engine/tally/accumulators.hpp"
+#include "kernels/cards/shapes.hpp"
+
+namespace croupier::cards {
+namespace {
+
+constexpr std::uint32_t kMaxShoeInLane = 128;
+
+Patterns patterns_of_shape(std::uint32_t shape, bool flush) {
+  const bool straight = shape == kStraightShape || shape == kTopStraightShape;
+  const std::uint32_t pairs = straight ? 0 : shape;
+  return pattern_if(pairs >= 1, kPair) | pattern_if(pairs == 2 || pairs == 4, kTwoPair) |
+         pattern_if(pairs >= 3, kThreeOfAKind) | pattern_if(pairs == 4, kFullHouse) |
+         pattern_if(pairs >= 6, kFourOfAKind) | pattern_if(straight, kStraight) |
+         pattern_if(flush, kFlush) | pattern_if(flush && straight, kStraightFlush) |
+         pattern_if(flush && shape == kTopStraightShape, kRoyalFlush);
+}
+
+class KernelPlayer final : public Player {
+ public:
+  KernelPlayer(const Rules& rules, Stream stream, Isa isa)
+      : draws_(stream, isa), rules_(rules), isa_(isa), places_(rules.shoe().hand, kBlockLanes) {
+    for (std::uint32_t i = 0; i < rules.shoe().hand; ++i)
+      bounds_.push_back(rules.shoe().size() - i);
+    tables_.needs_suits_or_order = rules.pay().needs_suits_or_order();
+    for (std::uint32_t shape = 0; shape < tables_.mixed.size(); ++shape) {
+      tables_.mixed[shape] = index_of(rules.gain_in_units(patterns_of_shape(shape, false)));
+      tables_.flush[shape] = index_of(rules.gain_in_units(patterns_of_shape(shape, true)));
+    }
+  }
+
+  Tallies play(TrialRange trials, const StopFlag& stop) override {
+    return {rules_.hands() == 1 ? play_hands(trials, stop) : play_sessions(trials, stop)};
+  }
+
+ private:
+  std::uint8_t index_of(std::int64_t gain) {
+    const auto index = std::ranges::find(gains_, gain) - gains_.begin();
+    if (index == std::ssize(gains_)) gains_.push_back(gain);
+    return static_cast<std::uint8_t>(index);
+  }
+
+  /// For each lane, the index in `gains_` of what its next hand pays.
+  const std::uint8_t* deal(Lanes lanes, const StopFlag& stop) {
+    stop.throw_if_requested();
+    draws_.draw(bounds_, places_.columns());
+    classify_hands(isa_, rules_.shoe(), tables_, places_.columns(), lanes.count, places_[0]);
+    return places_[0];
+  }
+
+  Tally play_hands(TrialRange trials, const StopFlag& stop) {
+    std::vector<std::uint64_t> counts(gains_.size());
+    for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
+      draws_.seek(lanes);
+      count_bytes(isa_, deal(lanes, stop), lanes.count, counts);
+    });
+    Histogram histogram;
+    for (std::size_t i = 0; i < counts.size(); ++i) histogram[gains_[i]] = counts[i];
+    return Tally::of(std::move(histogram));
+  }
+
+  Tally play_sessions(TrialRange trials, const StopFlag& stop) {
+    std::vector<std::int64_t> totals;
+    for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
+      draws_.seek(lanes);
+      totals.assign(lanes.count, 0);
+      for (std::uint32_t hand = 0; hand < rules_.hands(); ++hand) {
+        const std::uint8_t* paid = deal(lanes, stop);
+        for (std::size_t lane = 0; lane < totals.size(); ++lane) totals[lane] += gains_[paid[lane]];
+      }
+      for (const std::int64_t total : totals) sessions_.add(total);
+    });
+    return sessions_.take();
+  }
+
+  ByteDraws draws_;
+  const Rules& rules_;
+  Isa isa_;
+  ByteTable places_;
+  std::vector<std::uint32_t> bounds_;
+  std::vector<std::int64_t> gains_;
+  ShapeTables tables_;
+  IntegerAccumulator sessions_;
+};
+
+}  // namespace
+
+std::optional<std::string> kernel_misfit(const Rules& rules) {
+  if (rules.shoe().size() > kMaxShoeInLane) {
+    return fmt::format("a shoe of more than {} cards does not fit a byte lane", kMaxShoeInLane);
+  }
+  if (rules.shoe().hand > kMaxShapedHand) {
+    return fmt::format("the kernel takes hands of at most {} cards", kMaxShapedHand);
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Player> kernel_player(const Rules& rules, Stream stream, Isa isa) {
+  return std::make_unique<KernelPlayer>(rules, stream, isa);
+}
+
+}  // namespace croupier::cards

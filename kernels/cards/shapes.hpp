@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/simd/byte_lanes.hpp"
+#include "kernels/cards/rules.hpp"
+
+namespace croupier::cards {
+
+/// Up to five cards, the number of pairs of equal rank names a hand's shape: 2 is two pair, 3 is
+/// three of a kind, 4 a full house. Straights have no such pairs, and take two unused numbers.
+inline constexpr std::uint32_t kMaxShapedHand = 5;
+inline constexpr std::uint8_t kStraightShape = 5;
+inline constexpr std::uint8_t kTopStraightShape = 7;
+
+/// What the kernel turns each shape into.
+struct ShapeTables {
+  std::array<std::uint8_t, 16> mixed{};
+  std::array<std::uint8_t, 16> flush{};
+  bool needs_suits_or_order = false;
+};
+
+/// The play pass. Column i of `places` is card i's place among the cards left; `results` gets the
+/// table's entry for each hand.
+void classify_hands(Isa isa, const Shoe& shoe, const ShapeTables& tables, ByteColumns places,
+                    std::size_t lanes, std::uint8_t* results);
+
+}  // namespace croupier::cards

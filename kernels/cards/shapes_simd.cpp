@@ -1,0 +1,165 @@
+#include "engine/simd/dispatch.hpp"
+
+#include <bit>
+
+#include "kernels/cards/shapes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cards/shapes_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/shims-inl.hpp"
+
+#if CROUPIER_VECTOR_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace croupier::cards::HWY_NAMESPACE {
+namespace {
+
+using namespace simd::HWY_NAMESPACE;
+
+/// Rounds bytes below 128 down to a multiple, which stands in for dividing them.
+template <bool kPowerOfTwo>
+class Rounder {
+ public:
+  explicit Rounder(std::uint32_t step)
+      : mask_(splat(~(step - 1))),
+        step_(hn::Set(d16, static_cast<std::uint16_t>(step))),
+        reciprocal_(hn::Set(d16, static_cast<std::uint16_t>(0x8000 / step + 1))) {}
+
+  HWY_INLINE Bytes operator()(Bytes bytes) const {
+    if constexpr (kPowerOfTwo) return hn::And(bytes, mask_);
+    // There is no byte multiply, so even and odd bytes take turns in 16-bit lanes.
+    const Halves doubled = hn::BitCast(d16, hn::Add(bytes, bytes));
+    const Halves even = hn::MulHigh(hn::And(doubled, hn::Set(d16, 0xFF)), reciprocal_);
+    const Halves odd = hn::MulHigh(hn::ShiftRight<8>(doubled), reciprocal_);
+    return hn::BitCast(d8, hn::Mul(hn::Or(even, hn::ShiftLeft<8>(odd)), step_));
+  }
+
+ private:
+  Bytes mask_;
+  Halves step_;
+  Halves reciprocal_;
+};
+
+/// As Source::deal does.
+template <std::size_t kHand>
+HWY_INLINE void places_to_cards(Bytes (&cards)[kHand]) {
+#pragma GCC unroll 4
+  for (std::size_t back = 2; back <= kHand; ++back) {
+    const Bytes just_below = hn::Sub(cards[kHand - back], splat(1));
+#pragma GCC unroll 4
+    for (std::size_t later = kHand - back + 1; later < kHand; ++later) {
+      cards[later] = add_one_if(less(just_below, cards[later]), cards[later]);
+    }
+  }
+}
+
+template <std::size_t kHand>
+HWY_INLINE Bytes count_equal_pairs(const Bytes (&ranks)[kHand]) {
+  Bytes pairs = hn::Zero(d8);
+#pragma GCC unroll 4
+  for (std::size_t i = 1; i < kHand; ++i) {
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < i; ++j) pairs = add_one_if(hn::Eq(ranks[i], ranks[j]), pairs);
+  }
+  return pairs;
+}
+
+/// Finds straights, among ranks that are given as their first card.
+class Straights {
+ public:
+  explicit Straights(const Shoe& shoe)
+      : step_(splat(shoe.copies_of_rank())),
+        top_(splat(shoe.size() - shoe.copies_of_rank())),
+        span_(splat(shoe.ranks < shoe.hand ? 255 : (shoe.hand - 1) * shoe.copies_of_rank())),
+        ace_low_span_(shoe.ace_low ? span_ : splat(255)) {}
+
+  template <std::size_t kHand>
+  [[nodiscard]] HWY_INLINE Bytes mark(const Bytes (&ranks)[kHand], Bytes pairs) const {
+    Bytes lowest = splat(255);
+    Bytes highest = hn::Zero(d8);
+    Bytes highest_with_ace_low = hn::Zero(d8);
+#pragma GCC unroll 5
+    for (const Bytes& rank : ranks) {
+      lowest = hn::Min(lowest, rank);
+      highest = hn::Max(highest, rank);
+      highest_with_ace_low = hn::Max(highest_with_ace_low,
+                                     hn::IfThenZeroElse(hn::Eq(rank, top_), hn::Add(rank, step_)));
+    }
+    const ByteMask in_order = hn::Eq(hn::Sub(highest, lowest), span_);
+    const ByteMask straight = hn::And(
+        hn::Eq(pairs, hn::Zero(d8)), hn::Or(in_order, hn::Eq(highest_with_ace_low, ace_low_span_)));
+    const Bytes shape = hn::IfThenElse(hn::And(in_order, hn::Eq(highest, top_)),
+                                       splat(kTopStraightShape), splat(kStraightShape));
+    return hn::IfThenElse(straight, shape, pairs);
+  }
+
+ private:
+  Bytes step_;
+  Bytes top_;
+  Bytes span_;
+  Bytes ace_low_span_;
+};
+
+template <std::size_t kHand, bool kPowerOfTwo, bool kSuitsAndOrder>
+void classify(const Shoe& shoe, const ShapeTables& tables, ByteColumns places, std::size_t lanes,
+              std::uint8_t* results) {
+  const Rounder<kPowerOfTwo> first_of_rank(shoe.copies_of_rank());
+  const Rounder<kPowerOfTwo> first_of_suit(shoe.decks);
+  const Straights straights(shoe);
+  const Bytes if_mixed = load_table(tables.mixed.data());
+  const Bytes if_flush = load_table(tables.flush.data());
+  for (std::size_t lane = 0; lane < lanes; lane += kBytesPerVector) {
+    Bytes cards[kHand];
+    Bytes ranks[kHand];
+#pragma GCC unroll 5
+    for (std::size_t i = 0; i < kHand; ++i) cards[i] = hn::Load(d8, places[i] + lane);
+    places_to_cards(cards);
+#pragma GCC unroll 5
+    for (std::size_t i = 0; i < kHand; ++i) ranks[i] = first_of_rank(cards[i]);
+    const Bytes pairs = count_equal_pairs(ranks);
+    if constexpr (!kSuitsAndOrder) {
+      hn::Store(hn::TableLookupBytes(if_mixed, pairs), d8, results + lane);
+      continue;
+    }
+    const Bytes suit = first_of_suit(hn::Sub(cards[0], ranks[0]));
+    Bytes unlike = hn::Zero(d8);
+#pragma GCC unroll 4
+    for (std::size_t i = 1; i < kHand; ++i) {
+      unlike = hn::Or(unlike, hn::Xor(suit, first_of_suit(hn::Sub(cards[i], ranks[i]))));
+    }
+    const Bytes shape = straights.mark(ranks, pairs);
+    hn::Store(hn::IfThenElse(hn::Eq(unlike, hn::Zero(d8)), hn::TableLookupBytes(if_flush, shape),
+                             hn::TableLookupBytes(if_mixed, shape)),
+              d8, results + lane);
+  }
+}
+
+template <std::size_t kHand>
+constexpr std::array kClassifiers{classify<kHand, false, false>, classify<kHand, false, true>,
+                                  classify<kHand, true, false>, classify<kHand, true, true>};
+
+}  // namespace
+
+void classify_hands(const Shoe& shoe, const ShapeTables& tables, ByteColumns places,
+                    std::size_t lanes, std::uint8_t* results) {
+  constexpr std::array kByHand{kClassifiers<2>, kClassifiers<3>, kClassifiers<4>, kClassifiers<5>};
+  const std::size_t variant =
+      (std::has_single_bit(shoe.copies_of_rank()) ? 2 : 0) + (tables.needs_suits_or_order ? 1 : 0);
+  kByHand[shoe.hand - 2][variant](shoe, tables, places, lanes, results);
+}
+
+}  // namespace croupier::cards::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace croupier::cards {
+
+void classify_hands(Isa isa, const Shoe& shoe, const ShapeTables& tables, ByteColumns places,
+                    std::size_t lanes, std::uint8_t* results) {
+  CROUPIER_DISPATCH(isa, classify_hands, shoe, tables, places, lanes, results);
+}
+
+}  // namespace croupier::cards
+#endif
