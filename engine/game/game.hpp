@@ -19,6 +19,15 @@ struct OptimizeOptions {
   std::string solve{};
 };
 
+/// What a study compares rules or strategies by: the mean of one entry of one quantity.
+struct Objective {
+  std::size_t quantity = 0;
+  std::size_t entry = 0;
+  bool maximize = true;
+
+  bool operator==(const Objective&) const = default;
+};
+
 /// A game with all its rules fixed: everything that a driver knows of it.
 ///
 /// Making one is quick. The methods that take a Search may take long, may keep what they found for
@@ -39,6 +48,13 @@ class Game {
 
   /// Whether `optimize` takes no more than a second or so, so that `verify` should run it.
   [[nodiscard]] virtual bool optimizes_quickly() const { return true; }
+
+  /// What `sweep` and a race compare by, unless they are told otherwise.
+  [[nodiscard]] virtual Objective objective() const { return {}; }
+
+  /// The strategies that a race chooses among, each as the KEY=VALUE of a `--set`. Found without
+  /// any exact solver. Throws a UsageError if they are too many to list.
+  [[nodiscard]] virtual std::vector<std::string> candidates() const { return {}; }
 
   /// Gets ready to play, by sizing a burn-in or finding a strategy. Comes before `player` and
   /// `replay`, which are handed the plan back, or the one that a stored run was made with.

@@ -21,6 +21,12 @@ struct Table {
   /// A terminal shows only this many rows, or all if it is 0. Files and JSON hold them all.
   std::size_t rows_shown = 0;
 
+  /// How a report draws it. Rows are named by their first cell. Bars show the column `charted`; a
+  /// matrix shades every other cell, each a number or a fraction.
+  enum class Chart { kNone, kBars, kMatrix };
+  Chart chart = Chart::kNone;
+  std::size_t charted = 1;
+
   bool operator==(const Table&) const = default;
 };
 

@@ -18,10 +18,14 @@ struct Quantity {
   /// What is known of the values beforehand. The more, the sharper a verdict can be.
   enum class Range { kAny, kNonNegative, kZeroOrOne };
 
+  /// How a vector's entries lie, for drawing them: side by side, in time, or round a board.
+  enum class Layout { kList, kCurve, kRing };
+
   std::string name;
   std::vector<std::string> labels{};  ///< of a vector's entries; none for a scalar
   Rational unit = 1;                  ///< what a tallied 1 is worth, so that 10/3 can be paid
   Range range = Range::kAny;
+  Layout layout = Layout::kList;
 
   [[nodiscard]] bool is_vector() const { return !labels.empty(); }
   [[nodiscard]] std::size_t size() const { return is_vector() ? labels.size() : 1; }

@@ -1,0 +1,7 @@
+#include "kernels/matches/family.hpp"
+
+namespace croupier::matches {
+
+Family family() { return {"matches", {}, nullptr}; }
+
+}  // namespace croupier::matches

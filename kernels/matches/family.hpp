@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/game/game.hpp"
+
+namespace croupier::matches {
+
+Family family();
+
+}  // namespace croupier::matches
