@@ -1,6 +1,8 @@
 function(croupier_set_warnings target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    # GCC 12 sees overlaps in "literal" + std::string that are not there (its bug 105329).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     # Clang objects to the insides of libstdc++ 12's std::stable_sort.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${CROUPIER_WERROR}>:-Werror>)

@@ -94,11 +94,12 @@ class Source {
     draw_each(hand, [=](std::size_t i) { return cards - static_cast<std::uint32_t>(i); });
     // Each draw is a place among the cards still left. Putting the earlier cards back, latest
     // first, turns places into cards without a branch.
+    const std::size_t size = hand.size();
 #pragma GCC unroll 8
-    for (std::size_t back = 1; back < hand.size(); ++back) {
-      const std::size_t earlier = hand.size() - 1 - back;
+    for (std::size_t back = 1; back < size; ++back) {
+      const std::size_t earlier = size - 1 - back;
 #pragma GCC unroll 8
-      for (std::size_t later = earlier + 1; later < hand.size(); ++later) {
+      for (std::size_t later = earlier + 1; later < size; ++later) {
         hand[later] += static_cast<std::uint32_t>(hand[later] >= hand[earlier]);
       }
     }
@@ -163,11 +164,11 @@ class Source {
   [[gnu::always_inline]] void draw_each(std::span<std::uint32_t, N> values, BoundAt bound_at) {
     std::size_t in_pack = 0;
     std::uint32_t state = 0;
+    const std::size_t size = values.size();
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t i = 0; i < size; ++i) {
       if (in_pack == 0) {
-        const Pack pack =
-            first_pack(values.size() - i, [&](std::size_t j) { return bound_at(i + j); });
+        const Pack pack = first_pack(size - i, [&](std::size_t j) { return bound_at(i + j); });
         state = self().open_pack(pack.product);
         in_pack = pack.digits;
       }
