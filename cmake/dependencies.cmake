@@ -3,6 +3,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
 # Makes the target croupier::NAME for a library that ships no CMake package.
@@ -21,3 +22,8 @@ croupier_find(flint flint/fmpq_mat.h flint)
 croupier_find(xxhash xxhash.h xxhash)
 croupier_find(pcg pcg_random.hpp)
 croupier_find(boost_math boost/math/distributions/students_t.hpp)
+
+if(CROUPIER_MPI)
+  find_package(MPI COMPONENTS C)
+  set(CROUPIER_MPI ${MPI_C_FOUND})
+endif()

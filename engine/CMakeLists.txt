@@ -1,5 +1,8 @@
 add_library(croupier_engine STATIC)
-croupier_add_folders(croupier_engine core exact game random rules simd stats tally)
+file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+croupier_add_folders(croupier_engine ${folders})
 
 target_compile_features(croupier_engine PUBLIC cxx_std_20)
 target_include_directories(croupier_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
