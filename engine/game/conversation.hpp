@@ -3,7 +3,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <vector>
 
+#include "engine/core/error.hpp"
 #include "engine/core/json.hpp"
 
 namespace croupier {
@@ -27,5 +30,26 @@ class Conversation {
   [[nodiscard]] virtual Json recall() const = 0;
   virtual void remember(const Json& memory) = 0;
 };
+
+/// Asks until `read` makes something of the entry. It refuses one by throwing a UsageError, whose
+/// message the person is told. Nothing if the person gives up.
+template <class Read, class Value = std::invoke_result_t<Read, const std::string&>>
+std::optional<Value> ask_until_valid(Conversation& person, std::string_view prompt, Read read) {
+  while (const std::optional<std::string> entry = person.ask(prompt)) {
+    try {
+      return read(*entry);
+    } catch (const UsageError& refusal) {
+      person.say(person.paint(refusal.what(), Colour::kYellow));
+    }
+  }
+  return std::nullopt;
+}
+
+/// Which of `words` the person means, in any letter case. The start of just one of them will do.
+std::optional<std::size_t> ask_choice(Conversation& person, std::string_view prompt,
+                                      const std::vector<std::string>& words);
+
+/// Whether the person says yes. Giving up is a no.
+bool ask_whether(Conversation& person, std::string_view question);
 
 }  // namespace croupier
