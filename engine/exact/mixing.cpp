@@ -123,12 +123,14 @@ Mixing measure_mixing(const Chain& chain, const Stationary& stationary, const St
     std::ranges::transform(masses, phase, masses.begin(), std::plus<>());
   }
 
-  while (!mixing.settled && !flow.exhausted() && mixing.distances.size() <= kMaxMixingTurns) {
+  for (;; masses = flow.after_turn(std::move(masses))) {
     stop.throw_if_requested();
+    // A turn that was broken off has lost some of its mass.
+    if (flow.exhausted() && !mixing.distances.empty()) break;
     const Fixed distance = total_variation(masses, long_run);
     mixing.distances.push_back(std::ldexp(static_cast<double>(distance), -kFractionBits));
     mixing.settled = distance < kForgotten;
-    masses = flow.after_turn(std::move(masses));
+    if (mixing.settled || mixing.distances.size() > kMaxMixingTurns) break;
   }
   return mixing;
 }

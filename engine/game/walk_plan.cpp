@@ -9,8 +9,7 @@ namespace {
 constexpr std::uint64_t kBurnInWithoutMixing = 4096;
 constexpr std::uint64_t kShortestWalker = 4096;
 constexpr std::uint64_t kTurnsPerBurnInTurn = 16;
-constexpr std::uint64_t kTurnsPerChunk = 1 << 22;
-constexpr std::uint64_t kMostWalkersPerChunk = 1024;
+constexpr std::uint64_t kTurnsPerChunk = 1 << 23;
 
 }  // namespace
 
@@ -29,7 +28,7 @@ Plan long_run_plan(const std::optional<Mixing>& mixing) {
 
 std::uint32_t walkers_per_chunk(std::uint64_t turns) {
   return static_cast<std::uint32_t>(
-      std::clamp<std::uint64_t>(std::bit_floor(kTurnsPerChunk / turns), 1, kMostWalkersPerChunk));
+      std::clamp<std::uint64_t>(std::bit_floor(kTurnsPerChunk / turns), 1, kBlockLanes));
 }
 
 }  // namespace croupier
