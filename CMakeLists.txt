@@ -14,8 +14,17 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and scanning turns unity builds off
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "GCC ${CMAKE_CXX_COMPILER_VERSION} is too old; set CXX to GCC 12 or later")
+endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/headers.cmake)
 include(cmake/folders.cmake)
 
 add_subdirectory(engine)

@@ -1,10 +1,16 @@
+# The libraries that a program using croupier links. Installed with the package, which reads it too.
+
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
+
+if(CROUPIER_MPI)
+  find_package(MPI COMPONENTS C)
+  set(CROUPIER_MPI ${MPI_C_FOUND})
+endif()
 
 # Makes the target croupier::NAME for a library that ships no CMake package.
 function(croupier_find name header)
@@ -20,10 +26,3 @@ endfunction()
 croupier_find(gmp gmpxx.h gmpxx gmp)
 croupier_find(flint flint/fmpq_mat.h flint)
 croupier_find(xxhash xxhash.h xxhash)
-croupier_find(pcg pcg_random.hpp)
-croupier_find(boost_math boost/math/distributions/students_t.hpp)
-
-if(CROUPIER_MPI)
-  find_package(MPI COMPONENTS C)
-  set(CROUPIER_MPI ${MPI_C_FOUND})
-endif()
