@@ -1,0 +1,140 @@
+#include "kernels/monopoly/kernel.hpp"
+
+#include "engine/game/walk.hpp"
+#include "engine/random/byte_draws.hpp"
+#include "kernels/monopoly/moves.hpp"
+#include "kernels/monopoly/visit_counts.hpp"
+
+namespace croupier::monopoly {
+namespace {
+
+constexpr std::uint32_t kMaxKernelSquares = kFirstJailCard;
+constexpr std::uint32_t kMaxKernelFaces = (256 - kMaxKernelSquares) / 2;
+constexpr std::uint32_t kMaxKernelCards = 2 * MoveTables::kCardsPerRow;
+
+// Enough to spread the cost of keying a step's draws; few enough to stay in the first cache.
+constexpr std::uint32_t kWalkersInStep = 2048;
+static_assert(kWalkersInStep % kLanesPerStride == 0);
+
+struct Silence {
+  void tell(const auto& /*words*/) {}
+};
+
+/// Asks the plain rules what an arrival comes to, if `card` is the one drawn.
+std::uint8_t outcome_of(const Rules& rules, std::uint32_t square, std::uint32_t card) {
+  Silence silence;
+  Token token;
+  rules.arrive(token, square, silence);
+  if (token.drawing) rules.draw_card(token, card, silence);
+  if (token.tries != 0) return kToJail;
+  for (std::uint8_t deck = 0; deck < kDecks; ++deck) {
+    if (token.holds_card[deck]) return kFirstJailCard + deck;
+  }
+  return static_cast<std::uint8_t>(token.square | (token.drawing ? kDrawing : 0));
+}
+
+MoveTables tables_of(const Rules& rules) {
+  const std::uint32_t squares = rules.board.size();
+  const std::uint32_t cards = rules.bounds().back();
+  const auto byte = [](std::uint32_t value) { return static_cast<std::uint8_t>(value); };
+  MoveTables tables{
+      .rows = {},
+      .has_later_cards = cards > MoveTables::kCardsPerRow,
+      .squares = byte(squares),
+      .laps = byte((squares - 1 + 2 * rules.die_faces) / squares),
+      .jail = byte(rules.jail),
+      .tries_in_jail = byte(rules.release == Release::kPay ? 0 : kTriesInJail),
+      .safe_doubles = byte(rules.doubles_limit == 0 ? INT8_MAX : rules.doubles_limit - 1),
+      .holds_cards = rules.release == Release::kCard,
+      .counts_rolls = rules.counts_rolls};
+  for (std::uint32_t square = 0; square < squares; ++square) {
+    for (std::uint32_t first = 0; first < cards; first += MoveTables::kCardsPerRow) {
+      MoveTables::Row row{};
+      row.key.fill(byte(square | (first == 0 ? 0 : MoveTables::kLaterCards)));
+      for (std::uint32_t i = 0; i < row.outcomes.size(); ++i) {
+        row.outcomes[i] = outcome_of(rules, square, std::min(first + i, cards - 1));
+      }
+      const auto stays = [&](std::uint8_t outcome) { return outcome == square; };
+      if (!std::ranges::all_of(row.outcomes, stays)) tables.rows.push_back(row);
+    }
+  }
+  return tables;
+}
+
+class KernelPlayer final : public Player {
+ public:
+  KernelPlayer(const Rules& rules, const Walk& walk, Stream stream, Isa isa)
+      : draws_(stream, isa),
+        tables_(tables_of(rules)),
+        bounds_(rules.bounds()),
+        walk_(walk),
+        isa_(isa),
+        counts_(isa, rules.board.size(), walk.horizon == 0) {}
+
+  Tallies play(TrialRange trials, const StopFlag& stop) override {
+    walk_.for_each_group(trials, kWalkersInStep,
+                         [&](Lanes lanes, std::uint64_t turns) { play_group(lanes, turns, stop); });
+    return {counts_.take()};
+  }
+
+ private:
+  void play_group(Lanes lanes, std::uint64_t turns, const StopFlag& stop) {
+    const std::uint64_t all_turns = walk_.plan.burn_in + turns;
+    if (all_turns > INT32_MAX) throw ComputeError("a walker is limited to 2^31 turns");
+    std::fill_n(turns_left_.begin(), lanes.count, static_cast<std::int32_t>(all_turns));
+    for (std::size_t column = kPlace; column < kWalkerColumns; ++column) {
+      std::fill_n(walkers_[column], lanes.count, 0);
+    }
+    // With no cards to draw, their column stays 0.
+    const auto bounds = std::span(bounds_).first(bounds_.back() == 1 ? kCardDrawn : bounds_.size());
+    const Trail trail{trail_.columns()};
+
+    counts_.begin(lanes.count);
+    for (std::uint32_t step = 0;;) {
+      stop.throw_if_requested();
+      const Leg leg = begin_leg(isa_, walkers_.columns(), turns_left_.data(),
+                                static_cast<std::int32_t>(turns), lanes.count);
+      if (leg.steps == 0) break;
+      for (std::uint32_t i = 0; i < leg.steps; ++i) {
+        draws_.seek(lanes, step = next_step(step));
+        draws_.draw(bounds, walkers_.columns());
+        take_step(isa_, tables_, walkers_.columns(), lanes.count, leg, trail, i);
+      }
+      counts_.add(trail, leg.steps);
+    }
+    counts_.end();
+  }
+
+  ByteDraws draws_;
+  MoveTables tables_;
+  std::array<std::uint32_t, 3> bounds_;
+  Walk walk_;
+  Isa isa_;
+  VisitCounts counts_;
+  ByteTable walkers_{kWalkerColumns, kWalkersInStep};
+  ByteTable trail_{kWalkersInStep / kWidestVector, Trail::kColumnBytes};
+  std::array<std::int32_t, kWalkersInStep> turns_left_{};
+};
+
+}  // namespace
+
+std::optional<std::string> kernel_misfit(const Rules& rules) {
+  if (rules.cycled) return "cycled decks give each walker an order of cards to remember";
+  if (rules.board.size() > kMaxKernelSquares) {
+    return fmt::format("more than {} squares do not fit a byte lane", kMaxKernelSquares);
+  }
+  if (rules.die_faces > kMaxKernelFaces) {
+    return fmt::format("dice of more than {} faces do not fit a byte lane", kMaxKernelFaces);
+  }
+  if (rules.bounds().back() > kMaxKernelCards) {
+    return fmt::format("a deck of more than {} cards does not fit a table", kMaxKernelCards);
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Player> kernel_player(const Rules& rules, const Walk& walk, Stream stream,
+                                      Isa isa) {
+  return std::make_unique<KernelPlayer>(rules, walk, stream, isa);
+}
+
+}  // namespace croupier::monopoly

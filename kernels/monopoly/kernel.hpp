@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/game/walk_plan.hpp"
+#include "kernels/monopoly/rules.hpp"
+
+namespace croupier::monopoly {
+
+/// Why the rules do not fit byte lanes; nothing if they do.
+std::optional<std::string> kernel_misfit(const Rules& rules);
+
+/// Gives the tallies of the plain rules. `isa` is not `kScalar`.
+std::unique_ptr<Player> kernel_player(const Rules& rules, const Walk& walk, Stream stream, Isa isa);
+
+}  // namespace croupier::monopoly

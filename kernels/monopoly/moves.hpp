@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/simd/isa.hpp"
+#include "kernels/monopoly/trail.hpp"
+
+namespace croupier::monopoly {
+
+// A token's place is a byte: its square, with this bit while it has still to draw a card there.
+inline constexpr std::uint8_t kDrawing = kUncounted;
+
+// What a card may lead to besides a place.
+inline constexpr std::uint8_t kToJail = 127;
+inline constexpr std::uint8_t kFirstJailCard = 125;  ///< plus the deck
+
+/// `take_step` works on whole multiples of this many lanes.
+inline constexpr std::uint32_t kLanesPerStride = 4 * kWidestVector;
+
+/// The rules, in bytes.
+struct MoveTables {
+  static constexpr std::uint32_t kCardsPerRow = 16;
+
+  /// Marks the key of a row for the cards past the first `kCardsPerRow`.
+  static constexpr std::uint8_t kLaterCards = 0x80;
+
+  /// What follows an arrival on one special square, for each card that might be drawn.
+  struct Row {
+    alignas(16) std::array<std::uint8_t, kCardsPerRow> outcomes;
+    alignas(16) std::array<std::uint8_t, 16> key;  ///< the square, in every byte
+  };
+
+  std::vector<Row> rows;
+  bool has_later_cards = false;
+  std::uint8_t squares = 0;
+  std::uint8_t laps = 0;  ///< the most that one roll can complete
+  std::uint8_t jail = 0;
+  std::uint8_t tries_in_jail = 0;  ///< 0 if prisoners pay
+  std::uint8_t safe_doubles = 0;
+  bool holds_cards = false;
+  bool counts_rolls = true;
+};
+
+/// The columns of a group of walkers.
+enum WalkerColumn : std::size_t {
+  kFirstDie,
+  kSecondDie,
+  kCardDrawn,
+  kPlace,
+  kDoubles,
+  kTries,
+  kCardsHeld,   ///< a bit for each deck
+  kTurnsEnded,  ///< in this leg
+  kCountFrom,   ///< the turns of this leg that count
+  kCountUntil,
+  kWalkerColumns
+};
+
+struct Leg {
+  std::uint32_t steps = 0;  ///< 0 once every walker is done
+
+  /// Whether some walker may be in its burn-in or past its end.
+  bool is_edge = false;
+};
+
+/// Takes the last leg's turns off `turns_left`, and readies the next. The final `counted_turns` of
+/// each walker count.
+Leg begin_leg(Isa isa, ByteColumns walkers, std::int32_t* turns_left, std::int32_t counted_turns,
+              std::uint32_t lanes);
+
+/// Moves every walker by its draws, and writes step number `step` of the trail.
+void take_step(Isa isa, const MoveTables& tables, ByteColumns walkers, std::uint32_t lanes, Leg leg,
+               Trail trail, std::uint32_t step);
+
+}  // namespace croupier::monopoly
