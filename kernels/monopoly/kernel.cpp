@@ -33,21 +33,13 @@ std::uint8_t outcome_of(const Rules& rules, std::uint32_t square, std::uint32_t 
   return static_cast<std::uint8_t>(token.square | (token.drawing ? kDrawing : 0));
 }
 
-MoveTables tables_of(const Rules& rules) {
-  const std::uint32_t squares = rules.board.size();
-  const std::uint32_t cards = rules.bounds().back();
-  const auto byte = [](std::uint32_t value) { return static_cast<std::uint8_t>(value); };
-  MoveTables tables{
-      .rows = {},
-      .has_later_cards = cards > MoveTables::kCardsPerRow,
-      .squares = byte(squares),
-      .laps = byte((squares - 1 + 2 * rules.die_faces) / squares),
-      .jail = byte(rules.jail),
-      .tries_in_jail = byte(rules.release == Release::kPay ? 0 : kTriesInJail),
-      .safe_doubles = byte(rules.doubles_limit == 0 ? INT8_MAX : rules.doubles_limit - 1),
-      .holds_cards = rules.release == Release::kCard,
-      .counts_rolls = rules.counts_rolls};
-  for (std::uint32_t square = 0; square < squares; ++square) {
+std::uint8_t byte(std::size_t value) { return static_cast<std::uint8_t>(value); }
+
+std::vector<MoveTables::Row> rows_of(Rules rules) {
+  rules.cycled = false;
+  const std::uint32_t cards = rules.most_cards();
+  std::vector<MoveTables::Row> rows;
+  for (std::uint32_t square = 0; square < rules.board.size(); ++square) {
     for (std::uint32_t first = 0; first < cards; first += MoveTables::kCardsPerRow) {
       MoveTables::Row row{};
       row.key.fill(byte(square | (first == 0 ? 0 : MoveTables::kLaterCards)));
@@ -55,21 +47,52 @@ MoveTables tables_of(const Rules& rules) {
         row.outcomes[i] = outcome_of(rules, square, std::min(first + i, cards - 1));
       }
       const auto stays = [&](std::uint8_t outcome) { return outcome == square; };
-      if (!std::ranges::all_of(row.outcomes, stays)) tables.rows.push_back(row);
+      if (!std::ranges::all_of(row.outcomes, stays)) rows.push_back(row);
     }
   }
-  return tables;
+  return rows;
+}
+
+std::vector<MoveTables::Pile> piles_of(const Rules& rules) {
+  const Board& board = rules.board;
+  std::vector<MoveTables::Pile> piles;
+  for (std::uint8_t deck = 0; rules.cycled && deck < kDecks; ++deck) {
+    MoveTables::Pile pile{
+        {}, kWalkerColumns + deck * rules.most_cards(), board.decks[deck].size(), deck};
+    for (std::uint32_t square = 0; square < board.size(); ++square) {
+      if (board.squares[square].deck() == deck) pile.squares.push_back(byte(square));
+    }
+    if (pile.cards != 0) piles.push_back(std::move(pile));
+  }
+  return piles;
+}
+
+MoveTables tables_of(const Rules& rules) {
+  const std::uint32_t squares = rules.board.size();
+  return {.rows = rows_of(rules),
+          .piles = piles_of(rules),
+          .has_later_cards = rules.most_cards() > MoveTables::kCardsPerRow,
+          .squares = byte(squares),
+          .laps = byte((squares - 1 + 2 * rules.die_faces) / squares),
+          .jail = byte(rules.jail),
+          .tries_in_jail = byte(rules.release == Release::kPay ? 0 : kTriesInJail),
+          .safe_doubles = byte(rules.doubles_limit == 0 ? INT8_MAX : rules.doubles_limit - 1),
+          .holds_cards = rules.release == Release::kCard,
+          .counts_rolls = rules.counts_rolls};
 }
 
 class KernelPlayer final : public Player {
  public:
   KernelPlayer(const Rules& rules, const Walk& walk, Stream stream, Isa isa)
       : draws_(stream, isa),
+        bits_(stream, isa),
+        rules_(rules),
         tables_(tables_of(rules)),
-        bounds_(rules.bounds()),
         walk_(walk),
         isa_(isa),
-        counts_(isa, rules.board.size(), walk.horizon == 0) {}
+        counts_(isa, rules.board.size(), walk.horizon == 0),
+        walkers_(kWalkerColumns + (rules.cycled ? kDecks * rules.most_cards() : 0),
+                 kWalkersInStep) {}
 
   Tallies play(TrialRange trials, const StopFlag& stop) override {
     walk_.for_each_group(trials, kWalkersInStep,
@@ -78,15 +101,30 @@ class KernelPlayer final : public Player {
   }
 
  private:
-  void play_group(Lanes lanes, std::uint64_t turns, const StopFlag& stop) {
+  void start_walkers(Lanes lanes, std::uint64_t turns) {
     const std::uint64_t all_turns = walk_.plan.burn_in + turns;
     if (all_turns > INT32_MAX) throw ComputeError("a walker is limited to 2^31 turns");
     std::fill_n(turns_left_.begin(), lanes.count, static_cast<std::int32_t>(all_turns));
     for (std::size_t column = kPlace; column < kWalkerColumns; ++column) {
       std::fill_n(walkers_[column], lanes.count, 0);
     }
-    // With no cards to draw, their column stays 0.
-    const auto bounds = std::span(bounds_).first(bounds_.back() == 1 ? kCardDrawn : bounds_.size());
+    bits_.seek(lanes, 0);
+    for (std::uint32_t i = 0; i < lanes.count && !tables_.piles.empty(); ++i) {
+      Chance chance(bits_, lanes.first + i);
+      const Token token = rules_.start(chance);
+      for (const MoveTables::Pile& pile : tables_.piles) {
+        for (std::size_t card = 0; card < pile.cards; ++card) {
+          walkers_[pile.first_column + card][i] = token.piles[pile.deck][card];
+        }
+      }
+    }
+  }
+
+  void play_group(Lanes lanes, std::uint64_t turns, const StopFlag& stop) {
+    start_walkers(lanes, turns);
+    // A place below 1 need not be drawn.
+    const auto all_bounds = rules_.bounds();
+    const auto bounds = std::span(all_bounds).first(all_bounds.back() == 1 ? 2 : 3);
     const Trail trail{trail_.columns()};
 
     counts_.begin(lanes.count);
@@ -106,12 +144,13 @@ class KernelPlayer final : public Player {
   }
 
   ByteDraws draws_;
+  BlockBits bits_;
+  const Rules& rules_;
   MoveTables tables_;
-  std::array<std::uint32_t, 3> bounds_;
   Walk walk_;
   Isa isa_;
   VisitCounts counts_;
-  ByteTable walkers_{kWalkerColumns, kWalkersInStep};
+  ByteTable walkers_;
   ByteTable trail_{kWalkersInStep / kWidestVector, Trail::kColumnBytes};
   std::array<std::int32_t, kWalkersInStep> turns_left_{};
 };
@@ -119,14 +158,13 @@ class KernelPlayer final : public Player {
 }  // namespace
 
 std::optional<std::string> kernel_misfit(const Rules& rules) {
-  if (rules.cycled) return "cycled decks give each walker an order of cards to remember";
   if (rules.board.size() > kMaxKernelSquares) {
     return fmt::format("more than {} squares do not fit a byte lane", kMaxKernelSquares);
   }
   if (rules.die_faces > kMaxKernelFaces) {
     return fmt::format("dice of more than {} faces do not fit a byte lane", kMaxKernelFaces);
   }
-  if (rules.bounds().back() > kMaxKernelCards) {
+  if (rules.most_cards() > kMaxKernelCards) {
     return fmt::format("a deck of more than {} cards does not fit a table", kMaxKernelCards);
   }
   return std::nullopt;

@@ -32,7 +32,16 @@ struct MoveTables {
     alignas(16) std::array<std::uint8_t, 16> key;  ///< the square, in every byte
   };
 
-  std::vector<Row> rows;
+  /// A cycled deck. Each walker has a column for each of its cards, top first.
+  struct Pile {
+    std::vector<std::uint8_t> squares;  ///< those that draw from it
+    std::size_t first_column;
+    std::size_t cards;
+    std::uint8_t deck;
+  };
+
+  std::vector<Row> rows{};
+  std::vector<Pile> piles{};
   bool has_later_cards = false;
   std::uint8_t squares = 0;
   std::uint8_t laps = 0;  ///< the most that one roll can complete
@@ -43,7 +52,7 @@ struct MoveTables {
   bool counts_rolls = true;
 };
 
-/// The columns of a group of walkers.
+/// The columns of a group of walkers. Those of any piles follow.
 enum WalkerColumn : std::size_t {
   kFirstDie,
   kSecondDie,

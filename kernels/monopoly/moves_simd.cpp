@@ -20,6 +20,7 @@ using namespace simd::HWY_NAMESPACE;
 // Vectors that go through the rows together, to share the loads and the loop.
 constexpr std::size_t kVectors = 4;
 
+// Each can also play the rules of those before it.
 enum class Jail { kPay, kRoll, kCard };
 
 HWY_INLINE ByteMask is_zero(Bytes value) { return hn::Eq(value, hn::Zero(d8)); }
@@ -36,11 +37,11 @@ class Stepper {
         walkers_(walkers),
         laps_(tables.laps) {}
 
-  [[nodiscard]] HWY_INLINE Bytes load(WalkerColumn column, std::size_t lane) const {
+  [[nodiscard]] HWY_INLINE Bytes load(std::size_t column, std::size_t lane) const {
     return hn::Load(d8, walkers_[column] + lane);
   }
 
-  HWY_INLINE void store(WalkerColumn column, std::size_t lane, Bytes value) const {
+  HWY_INLINE void store(std::size_t column, std::size_t lane, Bytes value) const {
     hn::Store(value, d8, walkers_[column] + lane);
   }
 
@@ -85,6 +86,29 @@ class Stepper {
       store(kTries, lane, hn::IfThenElse(jailed, tries_in_jail_, load(kTries, lane)));
     }
     return place;
+  }
+
+  /// Walkers that arrive on a square of `pile` draw its top card, and put it underneath.
+  HWY_INLINE void cycle(const MoveTables::Pile& pile, std::size_t lane, Bytes arrival) const {
+    ByteMask draws = hn::FirstN(d8, 0);
+    for (const std::uint8_t square : pile.squares) {
+      draws = hn::Or(draws, hn::Eq(arrival, splat(square)));
+    }
+    const std::size_t last = pile.first_column + pile.cards - 1;
+    const Bytes top = load(pile.first_column, lane);
+    store(kCardDrawn, lane, hn::IfThenElse(draws, top, load(kCardDrawn, lane)));
+
+    // A held card stays last.
+    const ByteMask holds = hn::TestBit(load(kCardsHeld, lane), splat(1U << pile.deck));
+    const Bytes bottom = load(last, lane);
+    store(last, lane, hn::IfThenElse(holds, top, bottom));
+    Bytes card = top;
+    for (std::size_t column = pile.first_column; column < last; ++column) {
+      const Bytes below = load(column + 1, lane);
+      store(column, lane, hn::IfThenElse(draws, below, card));
+      card = below;
+    }
+    store(last, lane, hn::IfThenElse(hn::AndNot(holds, draws), top, bottom));
   }
 
  private:
@@ -144,7 +168,7 @@ HWY_INLINE void look_up(const MoveTables::Row* row, const MoveTables::Row* end,
   }
 }
 
-template <Jail kJail>
+template <Jail kJail, bool kCycled>
 void step_walkers(const MoveTables& tables, ByteColumns walkers, std::uint32_t lanes, bool is_edge,
                   Trail trail, std::uint32_t step) {
   // Copies, which no store of bytes can be suspected of changing.
@@ -161,6 +185,11 @@ void step_walkers(const MoveTables& tables, ByteColumns walkers, std::uint32_t l
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < kVectors; ++v) {
       arrivals[v] = stepper.roll(first + v * kBytesPerVector, doubles[v]);
+    }
+    for (std::size_t v = 0; kCycled && v < kVectors; ++v) {
+      for (const auto& pile : tables.piles) {
+        stepper.cycle(pile, first + v * kBytesPerVector, arrivals[v]);
+      }
     }
     look_up(rows, rows_end, has_later_cards, walkers[kCardDrawn] + first, arrivals, outcomes);
 #pragma GCC unroll 4
@@ -186,9 +215,11 @@ void step_walkers(const MoveTables& tables, ByteColumns walkers, std::uint32_t l
 
 void take_step(const MoveTables& tables, ByteColumns walkers, std::uint32_t lanes, bool is_edge,
                Trail trail, std::uint32_t step) {
-  const auto take = tables.holds_cards          ? step_walkers<Jail::kCard>
-                    : tables.tries_in_jail != 0 ? step_walkers<Jail::kRoll>
-                                                : step_walkers<Jail::kPay>;
+  // Cycling costs so much more than the rules of jail that one build serves for all of those.
+  const auto take = !tables.piles.empty()       ? step_walkers<Jail::kCard, true>
+                    : tables.holds_cards        ? step_walkers<Jail::kCard, false>
+                    : tables.tries_in_jail != 0 ? step_walkers<Jail::kRoll, false>
+                                                : step_walkers<Jail::kPay, false>;
   take(tables, walkers, lanes, is_edge, trail, step);
 }
 

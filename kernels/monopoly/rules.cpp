@@ -3,25 +3,18 @@
 namespace croupier::monopoly {
 
 const Card* Rules::take_card(Token& token, std::size_t deck, std::uint32_t place) const {
-  std::vector<std::uint8_t>& pile = token.piles[deck];
   if (cycled) {
+    std::vector<std::uint8_t>& pile = token.piles[deck];
     place = pile.front();
-    std::rotate(pile.begin(), pile.begin() + 1, pile.end());
+    std::rotate(pile.begin(), pile.begin() + 1, pile.end() - (token.holds_card[deck] ? 1 : 0));
   }
   if (place >= board.decks[deck].size()) return nullptr;
   const Card& card = board.decks[deck][place];
   if (release == Release::kCard && card.action == Card::Action::kGetOutOfJail) {
     if (token.holds_card[deck]) return nullptr;
     token.holds_card[deck] = true;
-    if (cycled) pile.pop_back();
   }
   return &card;
-}
-
-std::uint8_t Rules::number_of_jail_card(std::size_t deck) const {
-  const Deck& cards = board.decks[deck];
-  return static_cast<std::uint8_t>(
-      std::ranges::find(cards, Card::Action::kGetOutOfJail, &Card::action) - cards.begin());
 }
 
 std::string Rules::place_of(const Token& token) const {

@@ -25,7 +25,8 @@ struct Token {
   bool drawing = false;      ///< a card is still to be drawn on this square
   std::array<bool, kDecks> holds_card{};
 
-  /// Of cycled decks: the cards by their numbers, top first.
+  /// Of cycled decks: the cards by their numbers, top first. A held card stays last, which is
+  /// where it goes when it is used.
   std::array<std::vector<std::uint8_t>, kDecks> piles{};
 
   auto operator<=>(const Token&) const = default;
@@ -45,10 +46,15 @@ struct Rules {
   std::uint32_t doubles_limit = 3;  ///< 0 if doubles never lead to jail
   bool cycled = false;
 
-  /// A step draws two dice and a place in the larger deck.
+  /// The size of the larger deck, and at least 1.
+  [[nodiscard]] std::uint32_t most_cards() const {
+    return static_cast<std::uint32_t>(
+        std::max({board.decks[0].size(), board.decks[1].size(), std::size_t{1}}));
+  }
+
+  /// A step draws two dice and a place in a shuffled deck.
   [[nodiscard]] std::array<std::uint32_t, 3> bounds() const {
-    const std::size_t places = std::max(board.decks[0].size(), board.decks[1].size());
-    return {die_faces, die_faces, cycled || places == 0 ? 1 : static_cast<std::uint32_t>(places)};
+    return {die_faces, die_faces, cycled ? 1 : most_cards()};
   }
 
   Token start(auto& chance) const {
@@ -135,7 +141,6 @@ struct Rules {
       chance.tell([&] { return fmt::format("The {} card opens the jail.", kKindWords[deck]); });
       token.tries = 0;
       token.holds_card[deck] = false;
-      if (cycled) token.piles[deck].push_back(number_of_jail_card(deck));
     }
   }
 
@@ -146,7 +151,6 @@ struct Rules {
   }
 
   const Card* take_card(Token& token, std::size_t deck, std::uint32_t place) const;
-  [[nodiscard]] std::uint8_t number_of_jail_card(std::size_t deck) const;
   [[nodiscard]] std::string place_of(const Token& token) const;
 };
 

@@ -33,6 +33,7 @@ Sets random_rules(int most_squares, int most_faces) {
           "chance=" + random_deck(count),
           "chest=" + random_deck(count),
           "jail=" + one_of({"pay", "roll", "card"}),
+          "deck=" + one_of({"shuffled", "shuffled", "cycled"}),
           "count=" + one_of({"roll", "turn"}),
           fmt::format("die_faces={}", faces),
           fmt::format("doubles_limit={}", pick(faces == 1 ? 1 : 0, 4))};
@@ -64,6 +65,7 @@ TEST_CASE("the kernel gives the tallies of the plain rules on the presets") {
       {"monopoly-us", {}},
       {"monopoly-us", {"jail=roll"}},
       {"monopoly", {"jail=card", "horizon=70"}},
+      {"monopoly-us", {"jail=card", "deck=cycled"}},
   }));
   const auto game = game_of(preset, sets);
   CHECK_FALSE(game->why_plain());
@@ -122,6 +124,7 @@ TEST_CASE("simulations of random boards agree with their exact answers") {
   check_property(20, [] {
     Sets sets = random_rules(8, 4);
     sets.push_back(fmt::format("horizon={}", pick(1, 12)));
+    sets.emplace_back("deck=shuffled");
     RC_ASSERT(verdict_after(*game_of("monopoly", sets), 100'000) != "disagrees");
   });
 }
