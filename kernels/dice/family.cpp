@@ -1,7 +1,135 @@
 #include "kernels/dice/family.hpp"
 
-namespace croupier::dice {
+#include <fmt/ranges.h>
 
-Family family() { return {"dice", {}, nullptr}; }
+#include "engine/game/round.hpp"
+#include "engine/game/round_length.hpp"
+#include "engine/game/solve_option.hpp"
+#include "kernels/dice/kernel.hpp"
+#include "kernels/dice/sitting.hpp"
+#include "kernels/dice/solver.hpp"
+
+namespace croupier::dice {
+namespace {
+
+constexpr std::size_t kMaxCandidates = 100'000;
+
+Table beats_table(const std::vector<Die>& dice, const ThrowOdds& odds) {
+  Table table{"beats", "Who beats whom: how often the row's die throws more than the column's",
+              names_of(dice)};
+  table.columns.insert(table.columns.begin(), "die");
+  table.chart = Table::Chart::kMatrix;
+  for (std::size_t die = 0; die < dice.size(); ++die) {
+    std::vector<Json>& row = table.rows.emplace_back(1, dice[die].name);
+    for (std::size_t other = 0; other < dice.size(); ++other) {
+      row.emplace_back(to_string(odds.beats(die, other)));
+    }
+  }
+  return table;
+}
+
+Table replies_table(const Rules& rules, const ThrowOdds& odds) {
+  Table table{"replies", "The best reply to each die", {"opponent", "reply", "scores", "exact"}};
+  for (const auto [theirs, mine] : rules.matchups) {
+    const Rational& scores = odds.beats(mine, theirs);
+    table.rows.push_back(
+        {rules.dice[theirs].name, rules.dice[mine].name, to_double(scores), to_string(scores)});
+  }
+  return table;
+}
+
+/// Every table of replies, as the members of a TOML table. A string of JSON is one of TOML too.
+std::vector<std::vector<std::string>> reply_tables(const Setting& setting) {
+  const std::vector<Die>& dice = setting.typed;
+  std::vector<std::vector<std::string>> tables{{}};
+  for (const std::size_t theirs : setting.opponents) {
+    if (tables.size() * (dice.size() - 1) > kMaxCandidates) {
+      throw UsageError(fmt::format(
+          "there are over {} tables of replies to compare; name one opponent, or use fewer dice",
+          kMaxCandidates));
+    }
+    std::vector<std::vector<std::string>> longer;
+    for (const auto& table : tables) {
+      for (std::size_t mine = 0; mine < dice.size(); ++mine) {
+        if (mine == theirs) continue;
+        longer.emplace_back(table).push_back(Json(dice[theirs].name).dump() + '=' +
+                                             Json(dice[mine].name).dump());
+      }
+    }
+    tables = std::move(longer);
+  }
+  return tables;
+}
+
+class DiceGame final : public RoundGame<Rules> {
+ public:
+  explicit DiceGame(Setting setting)
+      : RoundGame(setting.rules, {{.name = "points", .range = Quantity::Range::kNonNegative},
+                                  {.name = "win", .range = Quantity::Range::kZeroOrOne}}),
+        setting_(std::move(setting)) {}
+
+  Solution exact(Search& search) override { return solve(rules(), search); }
+
+  std::optional<Solution> optimize(const OptimizeOptions& options, Search& search) override {
+    refuse_to_solve(options, "dice");
+    Rules best = rules();
+    best.matchups = odds().best_matchups(setting_.opponents);
+    Solution solution = solve(best, search);
+    solution.strategy = {{"reply", replies_json(best.dice, best.matchups)}};
+    solution.tables.insert(solution.tables.begin(), replies_table(best, odds()));
+    return solution;
+  }
+
+  [[nodiscard]] std::vector<std::string> candidates() const override {
+    std::vector<std::string> assignments;
+    for (const auto& table : reply_tables(setting_)) {
+      assignments.push_back(fmt::format("reply={{{}}}", fmt::join(table, ",")));
+    }
+    return assignments;
+  }
+
+  Plan prepare(Search& /*search*/) override { return plan_for_round(rules().rolls(), 1); }
+
+  [[nodiscard]] std::uint64_t default_trials() const override {
+    return rounds_within(why_plain() ? 400'000'000 : 16'000'000'000, rules().rolls() + 4);
+  }
+
+  [[nodiscard]] std::optional<std::string> why_plain() const override {
+    return kernel_misfit(rules());
+  }
+
+  bool play(Conversation& person, Stream stream, Search& /*search*/) override {
+    play_with(person, setting_, odds(), stream);
+    return true;
+  }
+
+ protected:
+  [[nodiscard]] std::unique_ptr<Player> tuned_player(Stream stream, Isa isa) const override {
+    return kernel_player(rules(), stream, isa);
+  }
+
+ private:
+  const ThrowOdds& odds() {
+    if (!odds_) odds_.emplace(setting_.typed, rules().roll);
+    return *odds_;
+  }
+
+  Solution solve(const Rules& played, const Search& search) {
+    Solution solution = solve_matches(played, odds(), search.stop());
+    solution.tables.push_back(beats_table(played.dice, odds()));
+    return solution;
+  }
+
+  Setting setting_;
+  std::optional<ThrowOdds> odds_;
+};
+
+}  // namespace
+
+Family family() {
+  return {"dice",
+          {{"dice", "Efron's four dice, where every die is beaten by another"}},
+          [](RuleReader& reader) { return std::make_unique<DiceGame>(read_setting(reader)); }};
+}
 
 }  // namespace croupier::dice

@@ -1,0 +1,112 @@
+#include "kernels/dice/kernel.hpp"
+
+#include <algorithm>
+
+#include "engine/random/byte_draws.hpp"
+#include "engine/random/packing.hpp"
+#include "kernels/dice/throws.hpp"
+
+namespace croupier::dice {
+namespace {
+
+constexpr std::uint32_t kMaxThrowsInLane = 255;
+constexpr std::int64_t kMaxLeadInLane = 127;
+
+std::vector<std::int64_t> leads_of(const Rules& rules) {
+  std::vector<std::int64_t> leads;
+  for (const Matchup matchup : rules.matchups) {
+    for (std::uint32_t way = 0; way < rules.common_ways; ++way) {
+      const auto [mine, theirs] = rules.faces(matchup, way);
+      // Of a lone roll, only the sign matters.
+      leads.push_back(rules.roll > 1 ? mine - theirs
+                                     : std::clamp<std::int64_t>(mine - theirs, -1, 1));
+    }
+  }
+  return leads;
+}
+
+class KernelPlayer final : public Player {
+ public:
+  KernelPlayer(const Rules& rules, Stream stream, Isa isa)
+      : draws_(stream, isa),
+        rules_(rules),
+        isa_(isa),
+        pack_(first_pack(rules.rolls(), [&](std::size_t) { return rules.common_ways; }).digits,
+              rules.common_ways),
+        columns_(kRolls + pack_.size(), kBlockLanes) {
+    table_.ways = rules.common_ways;
+    for (const auto lead : leads_of(rules)) table_.leads.push_back(static_cast<std::uint8_t>(lead));
+  }
+
+  Tallies play(TrialRange trials, const StopFlag& stop) override {
+    std::vector<std::uint64_t> counts(rules_.throws + 1);
+    std::uint64_t wins = 0;
+    for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
+      stop.throw_if_requested();
+      const MatchLanes matches = play_matches(lanes);
+      count_bytes(isa_, matches.my_points, lanes.count, counts);
+      wins += count_wins(isa_, matches);
+    });
+    Histogram points;
+    for (std::uint32_t score = 0; score < counts.size(); ++score) points[score] = counts[score];
+    return {Tally::of(std::move(points)), Tally::of({{0, trials.size() - wins}, {1, wins}})};
+  }
+
+ private:
+  enum : std::size_t { kMatchup, kMyPoints, kTheirPoints, kLead, kRolls };
+
+  MatchLanes play_matches(Lanes lanes) {
+    const ByteColumns columns = columns_.columns();
+    const MatchLanes matches{lanes.count, columns[kMatchup], columns[kMyPoints],
+                             columns[kTheirPoints], columns[kLead]};
+    // The leads are 0 already: every match ends with a whole throw.
+    std::fill_n(matches.my_points, lanes.count, 0);
+    std::fill_n(matches.their_points, lanes.count, 0);
+    draws_.seek(lanes);
+    draws_.draw(std::array{static_cast<std::uint32_t>(rules_.matchups.size())},
+                columns.from(kMatchup));
+    // A pack at a time, so that a long match stays in the cache.
+    for (std::size_t done = 0; done < rules_.rolls(); done += pack_.size()) {
+      const RollColumns rolls{columns.from(kRolls),
+                              std::min<std::size_t>(pack_.size(), rules_.rolls() - done),
+                              rules_.roll, static_cast<std::uint32_t>(done % rules_.roll)};
+      draws_.draw(std::span(pack_).first(rolls.count), rolls.ways);
+      score_rolls(isa_, table_, rolls, matches);
+    }
+    return matches;
+  }
+
+  ByteDraws draws_;
+  const Rules& rules_;
+  Isa isa_;
+  std::vector<std::uint32_t> pack_;  // the bounds of the rolls that share a draw
+  ByteTable columns_;
+  LeadTable table_;
+};
+
+}  // namespace
+
+std::optional<std::string> kernel_misfit(const Rules& rules) {
+  if (rules.common_ways == 1 || rules.matchups.size() > ByteDraws::kMaxBound) {
+    return fmt::format(
+        "a byte lane takes at most {0} pairs of dice, which together fall in 2 to {0} ways",
+        ByteDraws::kMaxBound);
+  }
+  if (rules.throws > kMaxThrowsInLane) {
+    return fmt::format("more than {} throws do not fit a byte lane", kMaxThrowsInLane);
+  }
+  const auto too_far = [&](std::int64_t lead) {
+    return std::abs(lead) * rules.roll > kMaxLeadInLane;
+  };
+  if (std::ranges::any_of(leads_of(rules), too_far)) {
+    return fmt::format("sums that can be more than {} apart do not fit a byte lane",
+                       kMaxLeadInLane);
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Player> kernel_player(const Rules& rules, Stream stream, Isa isa) {
+  return std::make_unique<KernelPlayer>(rules, stream, isa);
+}
+
+}  // namespace croupier::dice

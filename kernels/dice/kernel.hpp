@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/game/player.hpp"
+#include "kernels/dice/rules.hpp"
+
+namespace croupier::dice {
+
+/// Why these rules do not fit byte lanes; nothing if they do.
+std::optional<std::string> kernel_misfit(const Rules& rules);
+
+std::unique_ptr<Player> kernel_player(const Rules& rules, Stream stream, Isa isa);
+
+}  // namespace croupier::dice
