@@ -29,11 +29,19 @@ class Error : public std::runtime_error {
 /// Bad options or bad rules.
 struct UsageError : Error {
   explicit UsageError(const std::string& message) : Error(ExitStatus::kUsage, message) {}
+
+ protected:
+  UsageError(ExitStatus status, const std::string& message) : Error(status, message) {}
 };
 
 /// The rules are sound, but their exact answer is past a limit. A simulation can still run.
 struct OutOfReach : UsageError {
   using UsageError::UsageError;
+};
+
+/// The rules threw while they were being enumerated. A simulation can still run, to name a trial.
+struct FailedPath : OutOfReach {
+  explicit FailedPath(const std::string& message) : OutOfReach(ExitStatus::kFailed, message) {}
 };
 
 struct FileError : Error {

@@ -8,6 +8,7 @@ namespace croupier {
 namespace {
 
 constexpr std::size_t kMaxSharedDenominators = 16;
+constexpr std::size_t kMaxDrawsNamed = 12;
 
 // What a path with oversized odds costs, counted in draws, so that the limits still bound the time.
 constexpr std::uint64_t kDrawsPerOversizedDraw = 16;
@@ -42,9 +43,9 @@ Rational Probability::value() const {
   return sum;
 }
 
-Odds Enumerator::odds() const {
+Odds Enumerator::odds(std::size_t skipped) const {
   Odds odds;
-  for (std::size_t i = 0; i < depth_; ++i) {
+  for (std::size_t i = skipped; i < depth_; ++i) {
     std::uint64_t of = 0;
     if (__builtin_mul_overflow(odds.of, path_[i].total, &of)) {
       odds = {1, 1, odds.oversized.value_or(1) * fraction(odds.ways, odds.of)};
@@ -73,15 +74,37 @@ bool Enumerator::Branch::settle() {
 void Enumerator::branch(std::uint64_t total, std::vector<std::uint64_t> weights) {
   if (total == 0) throw std::invalid_argument("the rules asked for an integer below 0");
   if (weights.empty() && total > kMaxPaths) refuse_enumeration(kMaxPaths, "paths");
-  if (path_.size() == kMaxDrawsInPath) refuse_enumeration(kMaxDrawsInPath, "draws in one path");
+  if (path_.size() == kMaxDrawsInPath) {
+    refuse_enumeration(kMaxDrawsInPath, "draws in one path; write a game that loops as a chain");
+  }
   path_.push_back({0, total, std::move(weights)});
   path_.back().settle();
+}
+
+void Enumerator::blame_path() const {
+  std::string cause = "something that is no std::exception";
+  try {
+    throw;
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    cause = error.what();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the cause is already set
+  }
+  std::string draws = depth_ == 0 ? " nothing" : "";
+  for (std::size_t i = 0; i < std::min(depth_, kMaxDrawsNamed); ++i) {
+    draws += fmt::format(" {}", path_[i].value);
+  }
+  throw FailedPath(fmt::format("the rules failed after drawing{}{}: {}", draws,
+                               depth_ > kMaxDrawsNamed ? " ..." : "", cause));
 }
 
 bool Enumerator::advance() {
   stop_.throw_if_requested();
   if (depth_ != path_.size()) {
-    throw std::logic_error("the rules did not repeat themselves when given the same draws");
+    throw FailedPath(
+        "the rules did not repeat themselves when given the same draws; let them depend on "
+        "nothing but chance and their state");
   }
   if (++paths_ > kMaxPaths) refuse_enumeration(kMaxPaths, "paths");
   draws_ += depth_;

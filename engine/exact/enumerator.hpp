@@ -47,18 +47,29 @@ class Enumerator : public Source<Enumerator> {
 
   explicit Enumerator(const StopFlag& stop = StopFlag::never()) : stop_(stop) {}
 
-  /// Calls `play()` once for each path. It draws from this, and then reads `odds()`.
+  /// Calls `play()` once for each path. It draws from this, and then reads `odds()`. Whatever it
+  /// throws, other than an Error, becomes a FailedPath.
   template <class Play>
   void for_each_path(Play play) {
     path_.clear();
     do {
       depth_ = 0;
-      play();
+      try {
+        play();
+      } catch (...) {
+        blame_path();
+      }
     } while (advance());
   }
 
-  /// Of the draws made so far on this path.
-  [[nodiscard]] Odds odds() const;
+  /// How many draws have been made on this path.
+  [[nodiscard]] std::size_t depth() const { return depth_; }
+
+  /// Whether no earlier path began with the draws made so far and then drew again.
+  [[nodiscard]] bool breaks_new_ground() const { return depth_ == path_.size(); }
+
+  /// Of the draws made so far on this path, leaving out the first `skipped`.
+  [[nodiscard]] Odds odds(std::size_t skipped = 0) const;
 
   template <std::integral Bound>
   Bound below(Bound bound) {
@@ -94,6 +105,7 @@ class Enumerator : public Source<Enumerator> {
 
   void branch(std::uint64_t total, std::vector<std::uint64_t> weights);
   bool advance();
+  [[noreturn]] void blame_path() const;
 
   const StopFlag& stop_;
   std::vector<Branch> path_;

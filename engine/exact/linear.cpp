@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/core/error.hpp"
 
 // After the standard headers, whose `ulong` FLINT 2 redefines, and after GMP's.
@@ -30,15 +32,19 @@ class FlintMatrix {
   fmpq_mat_t matrix_;
 };
 
+void check_unknowns(std::size_t size) {
+  if (size > kMaxUnknowns) {
+    throw OutOfReach(fmt::format("the chain has {} states to solve together, and the limit is {}",
+                                 size, kMaxUnknowns));
+  }
+}
+
 }  // namespace
 
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
                                    const std::vector<Rational>& right) {
   const std::size_t size = rows.size();
-  if (size > kMaxUnknowns) {
-    throw OutOfReach(fmt::format("the chain has {} states to solve together, and the limit is {}",
-                                 size, kMaxUnknowns));
-  }
+  check_unknowns(size);
   FlintMatrix a(size, size);
   FlintMatrix b(size, 1);
   FlintMatrix x(size, 1);
@@ -52,6 +58,25 @@ std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
   std::vector<Rational> solution(size);
   for (std::size_t i = 0; i < size; ++i) fmpq_get_mpq(solution[i].get_mpq_t(), x.at(i, 0));
   return solution;
+}
+
+std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
+                                   const std::vector<Rational>& right, Effort& effort) {
+  const std::uint64_t size = rows.size();
+  check_unknowns(size);
+  if (size == 1) {
+    std::vector<Rational> solution(1);
+    effort.add_product(solution[0], 1 / rows[0].at(0), right[0]);
+    return solution;
+  }
+  // One factoring, then a product with the matrix for each word of the answer, which is at least
+  // as long as the right side.
+  std::uint64_t words = 1;
+  for (const Rational& value : right) {
+    words = std::max<std::uint64_t>(words, mpz_size(value.get_den_mpz_t()));
+  }
+  effort.spend(size * size * size + words * size * (10 * size + 20 * words + 2000));
+  return solve_linear(rows, right);
 }
 
 }  // namespace croupier

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/core/rational.hpp"
+#include "engine/exact/effort.hpp"
 
 namespace croupier {
 
@@ -18,5 +19,9 @@ inline constexpr std::size_t kMaxUnknowns = 1500;
 /// kMaxUnknowns.
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
                                    const std::vector<Rational>& right);
+
+/// The same, paid for in advance, since a solve cannot be interrupted.
+std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
+                                   const std::vector<Rational>& right, Effort& effort);
 
 }  // namespace croupier

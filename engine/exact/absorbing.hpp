@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/exact/components.hpp"
+#include "engine/exact/effort.hpp"
+#include "engine/exact/exact_value.hpp"
+
+namespace croupier {
+
+/// Solves a chain that ends. Only states that can recur together make a system of equations, so a
+/// game that never goes back takes one pass.
+class Absorbing {
+ public:
+  /// `graph` has no choices. In what follows, `pays[edge.pay]` is what an edge pays.
+  Absorbing(const Graph& graph, Effort& effort)
+      : graph_(graph), components_(graph), effort_(effort) {}
+
+  /// Whether the game is sure to end. The other methods need that.
+  [[nodiscard]] bool ends() const { return !components_.any(&Components::Component::closed); }
+
+  /// From each state, the expected sum of `amounts` over the states that a step is taken from.
+  std::vector<Rational> totals(std::vector<Rational> amounts);
+
+  /// The expected number of steps that are taken from each state.
+  std::vector<Rational> visits();
+
+  /// What the next step from each state is expected to pay.
+  std::vector<Rational> step_pays(const std::vector<Rational>& pays);
+
+  /// The mean and variance of the game's total pay. Its distribution too, if that is finite and
+  /// takes no more than a moment.
+  ExactValue value(const std::vector<Rational>& pays);
+
+ private:
+  using Component = Components::Component;
+  enum class Direction { kBackward, kForward };
+
+  /// The x with x = right + P x, or going forward x = right + x P, for the moves P within.
+  std::vector<Rational> solve_within(const Component& component, std::vector<Rational> right,
+                                     Direction direction, Effort& effort) const;
+
+  [[nodiscard]] bool pays_in_a_loop(const std::vector<Rational>& pays) const;
+  [[nodiscard]] Distribution distribution(const std::vector<Rational>& pays) const;
+
+  const Graph& graph_;
+  Components components_;
+  Effort& effort_;
+};
+
+}  // namespace croupier

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/core/rational.hpp"
+#include "engine/core/stop.hpp"
+
+namespace croupier {
+
+/// Bounds a solver's arithmetic, whose cost depends on the length of its fractions as much as on
+/// the size of the game. It counts work, not time, so that every machine refuses the same games.
+class Effort {
+ public:
+  /// A unit is roughly a nanosecond.
+  static constexpr std::uint64_t kUsualLimit = 4'000'000'000;
+
+  explicit Effort(const StopFlag& stop, std::uint64_t limit = kUsualLimit)
+      : stop_(stop), left_(limit) {}
+
+  [[nodiscard]] const StopFlag& stop() const { return stop_; }
+
+  /// Throws OutOfReach past the limit, or Stopped.
+  void spend(std::uint64_t units) {
+    stop_.throw_if_requested();
+    if (units > left_) {
+      throw OutOfReach("the exact answer takes more than the limit, a few seconds of arithmetic");
+    }
+    left_ -= units;
+  }
+
+  /// `sum += odds * value`, paid for.
+  void add_product(Rational& sum, const Rational& odds, const Rational& value) {
+    if (value == 0) return;
+    sum += odds * value;
+    const std::uint64_t limbs = mpz_size(sum.get_num_mpz_t()) + mpz_size(sum.get_den_mpz_t());
+    spend(100 + 50 * limbs + limbs * limbs / 8);
+  }
+
+ private:
+  const StopFlag& stop_;
+  std::uint64_t left_;
+};
+
+}  // namespace croupier

@@ -1,0 +1,208 @@
+#include "engine/exact/policy_iteration.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "engine/exact/absorbing.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::uint64_t kEffortPerEdge = 200;
+
+/// In the long run a higher mean beats any lead, and `total` is only the lead on a reference state.
+/// A game that ends has mean 0.
+struct Worth {
+  Rational mean;
+  Rational total;
+
+  bool operator==(const Worth&) const = default;
+  bool operator<(const Worth& other) const {
+    return std::tie(mean, total) < std::tie(other.mean, other.total);
+  }
+};
+
+void add_every_way(const Model& model, const Branching& branching, Branching& ways) {
+  for (const Edge& edge : branching) {
+    if (edge.kind != Edge::Kind::kChoice) {
+      ways.push_back({edge.kind, edge.to, edge.pay, {}});
+      continue;
+    }
+    for (const Branching& option : model.choices[edge.to].options) {
+      add_every_way(model, option, ways);
+    }
+  }
+}
+
+Components components_of_any_play(const Model& model) {
+  Graph graph(model.states.size());
+  for (std::size_t state = 0; state < graph.size(); ++state) {
+    add_every_way(model, model.states[state], graph[state]);
+  }
+  return Components(graph);
+}
+
+class PolicyIteration {
+ public:
+  PolicyIteration(const Model& model, const std::vector<Rational>& pays, Effort& effort)
+      : model_(model), pays_(pays), effort_(effort), worths_(model.states.size()) {
+    play_.best.resize(model.choices.size());
+    play_.options.resize(model.choices.size());
+  }
+
+  InformedPlay maximize_total() {
+    const Components components = components_of_any_play(model_);
+    std::vector<std::uint32_t> latest_first;
+    for (const auto& component : components.list()) {
+      latest_first.insert(latest_first.end(), component.states.rbegin(), component.states.rend());
+    }
+    const bool cyclic = components.any(&Components::Component::cyclic);
+    if (cyclic) start_with_an_end(latest_first);
+    do {
+      if (cyclic) evaluate_totals();
+      changed_ = false;
+      for (const std::uint32_t state : latest_first) worths_[state] = improve(model_.states[state]);
+    } while (cyclic && changed_);
+    return std::move(play_);
+  }
+
+  InformedPlay maximize_long_run_mean() {
+    do {
+      evaluate_long_run();
+      changed_ = false;
+      for (const Branching& state : model_.states) improve(state);
+    } while (changed_);
+    return std::move(play_);
+  }
+
+ private:
+  /// What `branching` is worth once each choice in it takes a best option.
+  Worth improve(const Branching& branching) {
+    Worth sum;
+    for (const Edge& edge : branching) {
+      Worth next = edge.kind == Edge::Kind::kChoice  ? improve_choice(edge.to)
+                   : edge.kind == Edge::Kind::kState ? worths_[edge.to]
+                                                     : Worth{};
+      next.total += pays_[edge.pay];
+      effort_.spend(kEffortPerEdge);
+      effort_.add_product(sum.mean, edge.odds, next.mean);
+      effort_.add_product(sum.total, edge.odds, next.total);
+    }
+    return sum;
+  }
+
+  Worth improve_choice(std::uint32_t choice) {
+    const std::vector<Branching>& options = model_.choices[choice].options;
+    std::vector<std::uint32_t>& best = play_.best[choice];
+    Worth most = improve(options.front());
+    best = {0};
+    for (std::uint32_t option = 1; option < options.size(); ++option) {
+      Worth worth = improve(options[option]);
+      if (worth == most) {
+        best.push_back(option);
+      } else if (most < worth) {
+        most = std::move(worth);
+        best = {option};
+      }
+    }
+    // Changing only for a gain is what makes the iteration stop, and keeps a policy ending.
+    if (!std::ranges::binary_search(best, play_.options[choice])) {
+      play_.options[choice] = best.front();
+      changed_ = true;
+    }
+    return most;
+  }
+
+  /// Sets options with which `branching` may lead to the end, or to a state known to.
+  bool find_an_end(const Branching& branching, const std::vector<bool>& ending) {
+    effort_.spend(kEffortPerEdge);
+    return std::ranges::any_of(branching, [&](const Edge& edge) {
+      if (edge.kind != Edge::Kind::kChoice) return edge.kind == Edge::Kind::kEnd || ending[edge.to];
+      const std::vector<Branching>& options = model_.choices[edge.to].options;
+      for (std::uint32_t option = 0; option < options.size(); ++option) {
+        if (!find_an_end(options[option], ending)) continue;
+        play_.options[edge.to] = option;
+        return true;
+      }
+      return false;
+    });
+  }
+
+  void start_with_an_end(std::vector<std::uint32_t> unsure) {
+    std::vector<bool> ending(model_.states.size());
+    while (!unsure.empty()) {
+      std::vector<std::uint32_t> still_unsure;
+      for (const std::uint32_t state : unsure) {
+        ending[state] = find_an_end(model_.states[state], ending);
+        if (!ending[state]) still_unsure.push_back(state);
+      }
+      if (still_unsure.size() == unsure.size()) {
+        throw OutOfReach("the game can reach a state from which no policy ends it");
+      }
+      unsure.assign(still_unsure.rbegin(), still_unsure.rend());
+    }
+  }
+
+  void evaluate_totals() {
+    const Graph graph = model_.under(play_.options);
+    Absorbing chain(graph, effort_);
+    if (!chain.ends()) {
+      throw OutOfReach("there is no best policy: playing on for ever gains without bound");
+    }
+    set(&Worth::total, chain.totals(chain.step_pays(pays_)));
+  }
+
+  /// Ending the game at one reference state of each closed set makes its long run a matter of
+  /// totals: the set's mean is what a round trip pays, over the steps that it takes.
+  void evaluate_long_run() {
+    Graph graph = model_.under(play_.options);
+    std::vector<bool> is_reference(graph.size());
+    for (const Components components(graph); const auto& component : components.list()) {
+      is_reference[component.states.front()] = component.closed;
+    }
+    for (Branching& branching : graph) {
+      for (Edge& edge : branching) {
+        if (is_reference[edge.to]) edge.kind = Edge::Kind::kEnd;
+      }
+    }
+    Absorbing chain(graph, effort_);
+    std::vector<Rational> paid = chain.step_pays(pays_);
+    const std::vector<Rational> trip_pays = chain.totals(paid);
+    const std::vector<Rational> trip_steps = chain.totals(std::vector<Rational>(graph.size(), 1));
+
+    std::vector<Rational> means(graph.size());
+    for (std::size_t state = 0; state < graph.size(); ++state) {
+      for (const Edge& edge : graph[state]) {
+        if (edge.kind != Edge::Kind::kEnd) continue;
+        effort_.add_product(means[state], edge.odds, trip_pays[edge.to] / trip_steps[edge.to]);
+      }
+    }
+    means = chain.totals(std::move(means));
+    for (std::size_t state = 0; state < graph.size(); ++state) paid[state] -= means[state];
+    set(&Worth::total, chain.totals(std::move(paid)));
+    set(&Worth::mean, std::move(means));
+  }
+
+  void set(Rational Worth::* part, std::vector<Rational> values) {
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      (worths_[state].*part).swap(values[state]);
+    }
+  }
+
+  const Model& model_;
+  const std::vector<Rational>& pays_;
+  Effort& effort_;
+  std::vector<Worth> worths_;
+  InformedPlay play_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+InformedPlay best_informed_play(const Model& model, const std::vector<Rational>& pays, Aim aim,
+                                Effort& effort) {
+  PolicyIteration iteration(model, pays, effort);
+  return aim == Aim::kTotal ? iteration.maximize_total() : iteration.maximize_long_run_mean();
+}
+
+}  // namespace croupier
