@@ -22,6 +22,7 @@ class RoundPlayer final : public Player {
       : rules_(rules), bits_(stream, isa), tallies_(quantities) {}
 
   Tallies play(TrialRange trials, const StopFlag& stop) override {
+    bits_.obey(stop);
     for_each_lanes(trials.first, trials.end, kBlockLanes,
                    [&](Lanes lanes) { play_lanes(lanes, stop); });
     return tallies_.take();
@@ -32,10 +33,11 @@ class RoundPlayer final : public Player {
   [[gnu::flatten]] void play_lanes(Lanes lanes, const StopFlag& stop) {
     bits_.seek(lanes, 0);
     std::uint32_t lane = lanes.first;
+    Chance chance(bits_, lane);
     try {
       for (; lane < lanes.end(); ++lane) {
         stop.throw_if_requested();
-        Chance chance(bits_, lane);
+        chance.restart(lane);
         tallies_.add(rules_.play(chance));
       }
     } catch (...) {

@@ -1,26 +1,41 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
 
+#include "engine/core/stop.hpp"
+#include "engine/random/byte_draws.hpp"
 #include "engine/random/column.hpp"
 
 namespace croupier {
 
-/// Serves the pieces of one step of some lanes to plain rules, which ask lane by lane. Columns
-/// that most lanes use are made whole, by the vector code; the others are computed piece by piece.
+/// Serves the bits of one step of some lanes to plain rules, which ask lane by lane. What one of
+/// the first lanes asks for is made for all of them, by the vector code; the rest is computed piece
+/// by piece. Either way gives the same bits.
 class BlockBits {
  public:
+  /// A hand for each lane.
+  struct Hands {
+    alignas(kWidestVector) std::uint8_t card[ByteDraws::kMaxHand][kBlockLanes + kWidestVector];
+    std::uint32_t next_draw;
+  };
+
   BlockBits(Stream stream, Isa isa) : stream_(stream), isa_(isa) {}
+
+  /// Lets `stop` end a trial that goes on drawing. It must outlive those draws.
+  void obey(const StopFlag& stop) { stop_ = &stop; }
 
   /// A round is a single step, number 0.
   void seek(Lanes lanes, std::uint32_t step);
 
+  /// The first pieces of the first draws. They stay in place until the next `seek`.
+  [[nodiscard]] std::span<const Pieces> filled() const { return {cache_.data(), filled_}; }
+
   std::uint32_t first_piece(std::uint32_t lane, std::uint32_t draw) {
-    if (draw < filled_) [[likely]] {
-      return cache_[draw].lane[lane];
-    }
-    return unfilled_piece(lane, draw);
+    return draw < filled_ ? cache_[draw].lane[lane] : unfilled_piece(lane, draw);
   }
 
   std::uint32_t piece(std::uint32_t lane, std::uint32_t draw, std::uint32_t index);
@@ -31,17 +46,65 @@ class BlockBits {
   /// An integer below a bound that is too large for one piece. Refuses a bound of 0.
   std::uint64_t wide_draw(std::uint32_t lane, std::uint32_t draw, std::uint64_t bound);
 
+  /// The hands of `size` from so many `cards` that start at `draw`; null if `lane` must deal alone.
+  [[gnu::always_inline]] const Hands* hands(std::uint32_t lane, std::uint32_t draw,
+                                            std::uint32_t cards, std::size_t size) {
+    const bool fits =
+        draw < kMaxDeals && cards <= ByteDraws::kMaxDeck && size - 1 < ByteDraws::kMaxHand;
+    if (!fits) return nullptr;
+    const Deal wanted{static_cast<std::uint8_t>(cards), static_cast<std::uint8_t>(size)};
+    if (deals_[draw] == wanted) [[likely]] {
+      return hands_[draw].get();
+    }
+    return deals_[draw] == Deal{} && is_early(lane) ? deal_ahead(draw, wanted) : nullptr;
+  }
+
  private:
-  std::uint32_t unfilled_piece(std::uint32_t lane, std::uint32_t draw);
+  // These bound a thread's memory for long trials: 1 MB, 0.8 MB, 2 MB and 3 MB.
+  static constexpr std::uint32_t kMaxFilledColumns = 128;
+  static constexpr std::uint32_t kMaxWideColumns = 32;
+  static constexpr std::uint32_t kMaxDeals = 64;
+  static constexpr std::size_t kMaxKeyedColumns = 1 << 16;
+
+  // A column pays for itself once about one lane in 16 reads it, and then one of the first few
+  // does.
+  static constexpr std::uint32_t kEarlyLanes = 32;
+
+  struct Deal {
+    std::uint8_t cards;
+    std::uint8_t size;
+    bool operator==(const Deal&) const = default;
+  };
+
+  using LaterRows = std::array<Pieces, 3>;
+
+  [[nodiscard]] bool is_early(std::uint32_t lane) const {
+    return lane - lanes_.first < kEarlyLanes && lanes_.count > kEarlyLanes;
+  }
+
   const Column& column(std::uint32_t draw);
+  std::uint32_t unfilled_piece(std::uint32_t lane, std::uint32_t draw);
+  template <std::uint32_t kPieces>
+  std::uint64_t draw_from_pieces(std::uint32_t lane, std::uint32_t draw, std::uint64_t bound);
+  void fill_later_rows(std::uint32_t draw, std::uint32_t rows);
+  const Hands* deal_ahead(std::uint32_t draw, Deal deal);
 
   Stream stream_;
   Isa isa_;
+  const StopFlag* stop_ = &StopFlag::never();
   Lanes lanes_;
   std::uint32_t step_ = 0;
+  std::vector<Column> columns_;
+
   std::uint32_t filled_ = 0;
   std::vector<Pieces> cache_;
-  std::vector<Column> columns_;
+
+  std::array<std::uint8_t, kMaxWideColumns> later_rows_filled_{};
+  std::array<std::unique_ptr<LaterRows>, kMaxWideColumns> later_rows_;
+
+  std::array<Deal, kMaxDeals> deals_{};
+  std::array<std::unique_ptr<Hands>, kMaxDeals> hands_;
+  std::unique_ptr<ByteDraws> dealer_;
 };
 
 }  // namespace croupier

@@ -42,7 +42,37 @@ void cut(std::uint16_t* pieces, std::size_t lanes, const std::uint32_t* bounds, 
   }
 }
 
+/// As Source::deal does.
+template <std::size_t kHand>
+void put_back(ByteColumns places, std::size_t lanes) {
+  for (std::size_t lane = 0; lane < lanes; lane += kBytesPerVector) {
+    Bytes cards[kHand];
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kHand; ++i) cards[i] = hn::Load(d8, places[i] + lane);
+#pragma GCC unroll 8
+    for (std::size_t back = 2; back <= kHand; ++back) {
+#pragma GCC unroll 8
+      for (std::size_t later = kHand - back + 1; later < kHand; ++later) {
+        cards[later] = step_over(cards[later], cards[kHand - back]);
+      }
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 1; i < kHand; ++i) hn::Store(cards[i], d8, places[i] + lane);
+  }
+}
+
 }  // namespace
+
+void places_to_cards(ByteColumns places, std::size_t hand, std::size_t lanes) {
+  constexpr std::array kByHand{put_back<2>,
+                               put_back<3>,
+                               put_back<4>,
+                               put_back<5>,
+                               put_back<6>,
+                               put_back<7>,
+                               put_back<ByteDraws::kMaxHand>};
+  if (hand >= 2) kByHand[hand - 2](places, lanes);
+}
 
 void cut_digits(std::uint16_t* pieces, std::size_t lanes, std::span<const std::uint32_t> bounds,
                 ByteColumns out) {
@@ -69,6 +99,13 @@ void ByteDraws::draw(std::span<const std::uint32_t> bounds, ByteColumns out) {
     bounds = bounds.subspan(pack.digits);
     out = out.from(pack.digits);
   }
+}
+
+void ByteDraws::deal(std::uint32_t cards, std::size_t hand, ByteColumns out) {
+  std::array<std::uint32_t, kMaxHand> bounds;
+  for (std::uint32_t& bound : bounds) bound = cards--;
+  draw(std::span(bounds).first(hand), out);
+  CROUPIER_DISPATCH(isa_, places_to_cards, out, hand, lanes_.count);
 }
 
 }  // namespace croupier

@@ -2,6 +2,9 @@
 
 #include <pcg_random.hpp>
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/random/layout.hpp"
 #include "engine/random/packing.hpp"
 
@@ -9,6 +12,8 @@ namespace croupier {
 namespace {
 
 using layout::PcgPlace;
+
+thread_local std::uint64_t pieces_filled_here = 0;
 
 struct PcgSeeds {
   std::uint64_t state;
@@ -19,34 +24,6 @@ PcgSeeds pcg_seeds(philox::Words counter, std::uint64_t seed) {
   counter[0] |= layout::kPcgKeyCall;
   const auto key = philox::encrypt(counter, seed);
   return {key[0] | std::uint64_t{key[1]} << 32, key[2] | std::uint64_t{key[3]} << 32};
-}
-
-/// Calls `retry(lane)` for each rejected lane. Rejections are too frequent to mispredict a branch
-/// on each, so the words that hold one go round a queue until they hold no more.
-template <class Retry>
-void for_each_rejected(const layout::Acceptance& acceptance, std::uint32_t first, std::uint32_t end,
-                       Retry retry) {
-  constexpr std::uint64_t kLaneBits = 0xAAAAAAAAAAAAAAAA;
-  std::uint64_t rejected[kBlockLanes / 32 + 1];
-  std::uint32_t first_lane[kBlockLanes / 32 + 1];
-  std::size_t queued = 0;
-  for (std::uint32_t lane = first; lane < end; lane += 32) {
-    rejected[queued] = ~acceptance[lane / 32] & kLaneBits;
-    first_lane[queued] = lane;
-    queued += static_cast<std::size_t>(rejected[queued] != 0);
-  }
-  while (queued != 0) {
-    std::size_t requeued = 0;
-    for (std::size_t i = 0; i < queued; ++i) {
-      const std::uint64_t bits = rejected[i];
-      const std::uint32_t lane = first_lane[i];
-      retry(lane + static_cast<std::uint32_t>(std::countr_zero(bits)) / 2);
-      rejected[requeued] = bits & (bits - 1);
-      first_lane[requeued] = lane;
-      requeued += static_cast<std::size_t>((bits & (bits - 1)) != 0);
-    }
-    queued = requeued;
-  }
 }
 
 }  // namespace
@@ -65,9 +42,7 @@ Column::Column(Stream stream, std::uint64_t block, std::uint32_t step, std::uint
 std::uint16_t Column::piece(std::uint32_t lane, std::uint32_t index) const {
   std::uint32_t word = 0;
   if (stream_.generator == Generator::kPcg) {
-    PcgPlace row{pcg_state_, pcg_increment_};
-    for (std::uint32_t i = 0; i < index; ++i) row = row.after(layout::kPcgRowStride);
-    word = row.after(lane / 2).output();
+    word = pcg_row(index).after(lane / 2).output();
   } else {
     const std::uint32_t number = lane / 2 + index * layout::kWordsPerRow;
     const std::uint32_t group = number / layout::kPhiloxWordsPerGroup;
@@ -75,7 +50,7 @@ std::uint16_t Column::piece(std::uint32_t lane, std::uint32_t index) const {
     counter[0] |= group * layout::kPhiloxCallsPerGroup + number % layout::kPhiloxCallsPerGroup;
     word = philox::encrypt(counter, stream_.seed)[number / layout::kPhiloxCallsPerGroup % 4];
   }
-  return static_cast<std::uint16_t>(layout::half_of(word, lane));
+  return layout::half_of(word, lane);
 }
 
 std::uint16_t Column::accepted_piece(std::uint32_t lane, std::uint32_t bound,
@@ -87,49 +62,88 @@ std::uint16_t Column::accepted_piece(std::uint32_t lane, std::uint32_t bound,
 }
 
 void Column::fill(Isa isa, Lanes lanes, std::uint32_t bound, Pieces& out) const {
-  const std::uint32_t first = lanes.first / kLaneGroup * kLaneGroup;
-  const std::uint32_t end = (lanes.end() + kLaneGroup - 1) / kLaneGroup * kLaneGroup;
-  if (isa == Isa::kScalar) return fill_scalar(first, end, bound, out);
-
-  layout::Acceptance acceptance;
-  if (stream_.generator == Generator::kPhilox) {
-    layout::fill_philox(isa, counter_, stream_.seed, first, end, bound, out, acceptance);
-    for_each_rejected(acceptance, first, end,
-                      [&](std::uint32_t lane) { out.lane[lane] = accepted_piece(lane, bound, 1); });
+  fill_row(isa, lanes, 0, out);
+  if (kRejectedPieces[bound] == 0) return;
+  const auto groups = layout::Groups::around(lanes);
+  if (isa == Isa::kScalar) {
+    for (std::uint32_t lane = groups.first; lane < groups.end; ++lane) {
+      if (!accepts(bound, out.lane[lane])) out.lane[lane] = accepted_piece(lane, bound, 1);
+    }
     return;
   }
-  const PcgPlace start{pcg_state_, pcg_increment_};
-  layout::fill_pcg(isa, start, first, end, bound, out, acceptance);
-  const PcgPlace second_row = start.after(layout::kPcgRowStride);
-  for_each_rejected(acceptance, first, end, [&](std::uint32_t lane) {
-    const std::uint32_t second = layout::half_of(second_row.after(lane / 2).output(), lane);
-    out.lane[lane] = accepts(bound, second) ? static_cast<std::uint16_t>(second)
-                                            : accepted_piece(lane, bound, 2);
-  });
+  std::uint16_t rejected[kBlockLanes];
+  std::size_t count = layout::find_rejected(isa, out, groups, bound, rejected);
+  for (std::uint32_t index = 1; count != 0; ++index) {
+    const std::span retried(rejected, std::exchange(count, 0));
+    redraw(isa, retried, index, out);
+    for (const std::uint16_t lane : retried) {
+      if (!accepts(bound, out.lane[lane])) rejected[count++] = lane;
+    }
+  }
 }
 
-void Column::fill_scalar(std::uint32_t first, std::uint32_t end, std::uint32_t bound,
-                         Pieces& out) const {
-  const auto store = [&](std::uint32_t word_number, std::uint32_t word) {
-    for (const std::uint32_t lane : {2 * word_number, 2 * word_number + 1}) {
-      const auto half = static_cast<std::uint16_t>(layout::half_of(word, lane));
-      out.lane[lane] = accepts(bound, half) ? half : accepted_piece(lane, bound, 1);
-    }
+void Column::fill_row(Isa isa, Lanes lanes, std::uint32_t index, Pieces& out) const {
+  const auto groups = layout::Groups::around(lanes);
+  pieces_filled_here += groups.end - groups.first;
+  if (isa == Isa::kScalar) {
+    fill_row_scalar(lanes, index, out);
+  } else if (stream_.generator == Generator::kPcg) {
+    layout::fill_pcg(isa, pcg_row(index), groups, out);
+  } else {
+    layout::fill_philox(isa, counter_, stream_.seed, index, groups, out);
+  }
+}
+
+std::uint64_t Column::pieces_filled() { return pieces_filled_here; }
+
+PcgPlace Column::pcg_row(std::uint32_t index) const {
+  PcgPlace row{pcg_state_, pcg_increment_};
+  for (std::uint32_t i = 0; i < index; ++i) row = row.after(layout::kPcgRowStride);
+  return row;
+}
+
+void Column::fill_row_scalar(Lanes lanes, std::uint32_t index, Pieces& out) const {
+  const auto [first, end] = layout::Groups::around(lanes);
+  const auto store = [&](std::size_t word_number, std::uint32_t word) {
+    out.lane[2 * word_number] = layout::half_of(word, 0);
+    out.lane[2 * word_number + 1] = layout::half_of(word, 1);
   };
   if (stream_.generator == Generator::kPcg) {
     const PcgSeeds seeds = pcg_seeds(counter_, stream_.seed);
     pcg32 generator(seeds.state, seeds.stream);
-    generator.advance(first / 2);
+    generator.advance(index * layout::kPcgRowStride + first / 2);
     for (std::uint32_t number = first / 2; number < end / 2; ++number) store(number, generator());
     return;
   }
-  constexpr std::uint32_t kCalls = layout::kPhiloxCallsPerGroup;
   for (std::uint32_t call = first / 8; call < end / 8; ++call) {
     philox::Words counter = counter_;
-    counter[0] |= call;
+    counter[0] |= index * layout::kPhiloxCallsPerRow + call;
     const philox::Words words = philox::encrypt(counter, stream_.seed);
-    const std::uint32_t number = call / kCalls * layout::kPhiloxWordsPerGroup + call % kCalls;
-    for (std::uint32_t i = 0; i < 4; ++i) store(number + i * kCalls, words[i]);
+    for (std::uint32_t i = 0; i < 4; ++i) {
+      store(layout::first_word_of_call(call) + i * layout::kPhiloxCallsPerGroup, words[i]);
+    }
+  }
+}
+
+/// Sets each of some scattered lanes to its piece `index`.
+void Column::redraw(Isa isa, std::span<const std::uint16_t> lanes, std::uint32_t index,
+                    Pieces& out) const {
+  if (stream_.generator == Generator::kPcg) {
+    const PcgPlace row = pcg_row(index);
+    for (const std::uint32_t lane : lanes) {
+      out.lane[lane] = layout::half_of(row.after(lane / 2).output(), lane);
+    }
+    return;
+  }
+  // A call to Philox is too dear to make for one lane at a time.
+  std::uint32_t words[kBlockLanes + layout::kPhiloxCallsPerGroup];
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    words[i] = index * layout::kWordsPerRow + lanes[i] / 2;
+  }
+  std::fill_n(words + lanes.size(), layout::kPhiloxCallsPerGroup, 0);
+  layout::philox_words(isa, counter_, stream_.seed, words, lanes.size());
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    out.lane[lanes[i]] = layout::half_of(words[i], lanes[i]);
   }
 }
 

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "engine/random/philox.hpp"
 #include "engine/random/stream.hpp"
 #include "engine/simd/isa.hpp"
 
 namespace croupier {
+
+namespace layout {
+struct PcgPlace;
+}  // namespace layout
 
 /// Columns are filled in whole groups of lanes, so that every vector width lays them out alike.
 inline constexpr std::uint32_t kLaneGroup = 128;
@@ -33,8 +38,17 @@ class Column {
   /// `bound` accepts. A bound of 1 accepts every piece.
   void fill(Isa isa, Lanes lanes, std::uint32_t bound, Pieces& out) const;
 
+  /// Sets each of `lanes`, and the rest of their groups, to its piece `index`.
+  void fill_row(Isa isa, Lanes lanes, std::uint32_t index, Pieces& out) const;
+
+  /// How many pieces this thread has filled. The time to make as many is a kernel's floor.
+  static std::uint64_t pieces_filled();
+
  private:
-  void fill_scalar(std::uint32_t first, std::uint32_t end, std::uint32_t bound, Pieces& out) const;
+  [[nodiscard]] layout::PcgPlace pcg_row(std::uint32_t index) const;
+  void fill_row_scalar(Lanes lanes, std::uint32_t index, Pieces& out) const;
+  void redraw(Isa isa, std::span<const std::uint16_t> lanes, std::uint32_t index,
+              Pieces& out) const;
 
   Stream stream_;
   philox::Words counter_;

@@ -46,22 +46,44 @@ struct PcgPlace {
 // of 64 words, first outputs first, so that vectors of up to 16 calls need no transposing.
 inline constexpr std::uint32_t kPhiloxCallsPerGroup = 16;
 inline constexpr std::uint32_t kPhiloxWordsPerGroup = 4 * kPhiloxCallsPerGroup;
+inline constexpr std::uint32_t kPhiloxCallsPerRow = kWordsPerRow / 4;
 static_assert(2 * kPhiloxWordsPerGroup == kLaneGroup);
+
+/// The word of a column that is a call's first output. Its others follow 16 words apart.
+constexpr std::uint32_t first_word_of_call(std::uint32_t call) {
+  return call / kPhiloxCallsPerGroup * kPhiloxWordsPerGroup + call % kPhiloxCallsPerGroup;
+}
 
 /// The call whose output keys a pcg column. No philox column reaches it.
 inline constexpr std::uint32_t kPcgKeyCall = 0xFFFFFF;
 
-constexpr std::uint32_t half_of(std::uint32_t word, std::uint32_t lane) {
-  return (word >> (16 * (lane % 2))) & 0xFFFF;
+constexpr std::uint16_t half_of(std::uint32_t word, std::uint32_t lane) {
+  return static_cast<std::uint16_t>(word >> (16 * (lane % 2)));
 }
 
-/// Which lanes of a column hold a rejected piece: bit 2 l + 1 is clear for such a lane l.
-using Acceptance = std::array<std::uint64_t, kBlockLanes / 32>;
+/// The whole groups of lanes that cover some lanes.
+struct Groups {
+  std::uint32_t first;
+  std::uint32_t end;
 
-/// Piece 0 of the whole groups from lane `first` up to `end`, and whether `bound` accepts each.
-void fill_pcg(Isa isa, PcgPlace start, std::uint32_t first, std::uint32_t end, std::uint32_t bound,
-              Pieces& out, Acceptance& acceptance);
-void fill_philox(Isa isa, const philox::Words& counter, std::uint64_t key, std::uint32_t first,
-                 std::uint32_t end, std::uint32_t bound, Pieces& out, Acceptance& acceptance);
+  static constexpr Groups around(Lanes lanes) {
+    return {lanes.first / kLaneGroup * kLaneGroup,
+            (lanes.end() + kLaneGroup - 1) / kLaneGroup * kLaneGroup};
+  }
+};
+
+// The vector code. Each fill sets one piece of each lane: that of the row at `start`, or of `row`.
+void fill_pcg(Isa isa, PcgPlace start, Groups groups, Pieces& out);
+void fill_philox(Isa isa, const philox::Words& counter, std::uint64_t key, std::uint32_t row,
+                 Groups groups, Pieces& out);
+
+/// Lists the lanes whose piece `bound` rejects, in no order, and gives their number.
+std::size_t find_rejected(Isa isa, const Pieces& pieces, Groups groups, std::uint32_t bound,
+                          std::uint16_t* lanes);
+
+/// Replaces each of `count` word numbers by that word of a philox column. `numbers` is padded to a
+/// multiple of `kPhiloxCallsPerGroup`.
+void philox_words(Isa isa, const philox::Words& counter, std::uint64_t key, std::uint32_t* numbers,
+                  std::size_t count);
 
 }  // namespace croupier::layout

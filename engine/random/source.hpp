@@ -91,6 +91,7 @@ class Source {
   template <std::size_t N>
   [[gnu::always_inline]] void deal(std::uint32_t cards, std::span<std::uint32_t, N> hand) {
     if (hand.size() > cards) throw std::invalid_argument("the rules dealt more cards than exist");
+    if (self().dealt_ahead(cards, hand)) return;
     draw_each(hand, [=](std::size_t i) { return cards - static_cast<std::uint32_t>(i); });
     // Each draw is a place among the cards still left. Putting the earlier cards back, latest
     // first, turns places into cards without a branch.
@@ -142,6 +143,11 @@ class Source {
   void tell(Words /*words*/) {}
 
  protected:
+  /// A source that has this very hand ready copies it to `hand`, and says so.
+  static bool dealt_ahead(std::uint32_t /*cards*/, std::span<std::uint32_t> /*hand*/) {
+    return false;
+  }
+
   template <class Weights>
   static std::uint64_t total_weight(const Weights& weights) {
     std::uint64_t total = 0;

@@ -23,9 +23,10 @@ struct ByteColumns {
 /// The storage behind ByteColumns, zeroed at first.
 class ByteTable {
  public:
-  // A spare vector keeps the columns of a lane out of each other's cache sets.
+  // Spare vectors keep a lane's columns out of each other's cache sets, and a store to one from
+  // looking, in its low 12 bits, like the load of the next lanes of another.
   ByteTable(std::size_t columns, std::size_t lanes)
-      : vectors_per_column_((lanes + kWidestVector - 1) / kWidestVector + 1),
+      : vectors_per_column_((lanes + kWidestVector - 1) / kWidestVector + 1 + lanes / 512),
         vectors_(columns * vectors_per_column_) {}
 
   ByteColumns columns() {

@@ -77,6 +77,25 @@ HWY_INLINE Bytes narrow(Halves a, Halves b) {
 #endif
 }
 
+/// Bit i says whether lane i of `mask` is set.
+template <class Tag>
+HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
+}
+
+/// A bit for each lane of `a`, then of `b`, that is below `limit`, which is itself below 2^15.
+HWY_INLINE std::uint64_t bits_below(Halves a, Halves b, Halves limit) {
+  const auto shortfall = [&](Halves lanes) HWY_ATTR {
+    constexpr bool kNarrowSaturates = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
+    const Halves gap = hn::SaturatedSub(limit, lanes);
+    return kNarrowSaturates ? gap : hn::Min(gap, hn::Set(d16, 1));
+  };
+  const ByteMask reaches = hn::Eq(narrow(shortfall(a), shortfall(b)), hn::Zero(d8));
+  return bits_of(d8, reaches) ^ (~std::uint64_t{0} >> (64 - kBytesPerVector));
+}
+
 /// a < b for bytes below 128: before AVX-512, x86 compares only signed bytes in one instruction.
 HWY_INLINE ByteMask less(Bytes a, Bytes b) {
   return hn::RebindMask(d8, hn::Lt(hn::BitCast(di8, a), hn::BitCast(di8, b)));
@@ -88,6 +107,36 @@ HWY_INLINE Bytes add_one_if(ByteMask mask, Bytes value) {
   return hn::IfThenElse(mask, hn::Add(value, splat(1)), value);
 #else
   return hn::Sub(value, hn::VecFromMask(d8, mask));
+#endif
+}
+
+// The next three shun AVX-512's mask registers: on Zen 5, arithmetic does it in 60% of the time.
+// A table look-up gives zero where its index is negative. All bytes compared are below 128.
+
+/// `value`, plus one where it is at least `limit`.
+HWY_INLINE Bytes step_over(Bytes value, Bytes limit) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::Add(value, hn::TableLookupBytesOr0(splat(1), hn::Sub(value, limit)));
+#else
+  return add_one_if(less(hn::Sub(limit, splat(1)), value), value);
+#endif
+}
+
+/// `count`, plus one where a = b.
+HWY_INLINE Bytes count_if_equal(Bytes a, Bytes b, Bytes count) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::Add(count, hn::SaturatedSub(splat(1), hn::Xor(a, b)));
+#else
+  return add_one_if(hn::Eq(a, b), count);
+#endif
+}
+
+/// `yes` where a < b, and `no` elsewhere.
+HWY_INLINE Bytes if_less(Bytes a, Bytes b, Bytes yes, Bytes no) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::IfVecThenElse(hn::TableLookupBytesOr0(splat(255), hn::Sub(a, b)), no, yes);
+#else
+  return hn::IfThenElse(less(a, b), yes, no);
 #endif
 }
 

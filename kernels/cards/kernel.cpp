@@ -9,8 +9,6 @@
 namespace croupier::cards {
 namespace {
 
-constexpr std::uint32_t kMaxShoeInLane = 128;
-
 Patterns patterns_of_shape(std::uint32_t shape, bool flush) {
   const bool straight = shape == kStraightShape || shape == kTopStraightShape;
   const std::uint32_t pairs = straight ? 0 : shape;
@@ -24,9 +22,7 @@ Patterns patterns_of_shape(std::uint32_t shape, bool flush) {
 class KernelPlayer final : public Player {
  public:
   KernelPlayer(const Rules& rules, Stream stream, Isa isa)
-      : draws_(stream, isa), rules_(rules), isa_(isa), places_(rules.shoe().hand, kBlockLanes) {
-    for (std::uint32_t i = 0; i < rules.shoe().hand; ++i)
-      bounds_.push_back(rules.shoe().size() - i);
+      : draws_(stream, isa), rules_(rules), isa_(isa), hands_(rules.shoe().hand, kBlockLanes) {
     tables_.needs_suits_or_order = rules.pay().needs_suits_or_order();
     for (std::uint32_t shape = 0; shape < tables_.mixed.size(); ++shape) {
       tables_.mixed[shape] = index_of(rules.gain_in_units(patterns_of_shape(shape, false)));
@@ -48,9 +44,9 @@ class KernelPlayer final : public Player {
   /// For each lane, the index in `gains_` of what its next hand pays.
   const std::uint8_t* deal(Lanes lanes, const StopFlag& stop) {
     stop.throw_if_requested();
-    draws_.draw(bounds_, places_.columns());
-    classify_hands(isa_, rules_.shoe(), tables_, places_.columns(), lanes.count, places_[0]);
-    return places_[0];
+    draws_.deal(rules_.shoe().size(), rules_.shoe().hand, hands_.columns());
+    classify_hands(isa_, rules_.shoe(), tables_, hands_.columns(), lanes.count, hands_[0]);
+    return hands_[0];
   }
 
   Tally play_hands(TrialRange trials, const StopFlag& stop) {
@@ -81,8 +77,7 @@ class KernelPlayer final : public Player {
   ByteDraws draws_;
   const Rules& rules_;
   Isa isa_;
-  ByteTable places_;
-  std::vector<std::uint32_t> bounds_;
+  ByteTable hands_;
   std::vector<std::int64_t> gains_;
   ShapeTables tables_;
   IntegerAccumulator sessions_;
@@ -91,8 +86,9 @@ class KernelPlayer final : public Player {
 }  // namespace
 
 std::optional<std::string> kernel_misfit(const Rules& rules) {
-  if (rules.shoe().size() > kMaxShoeInLane) {
-    return fmt::format("a shoe of more than {} cards does not fit a byte lane", kMaxShoeInLane);
+  if (rules.shoe().size() > ByteDraws::kMaxDeck) {
+    return fmt::format("a shoe of more than {} cards does not fit a byte lane",
+                       ByteDraws::kMaxDeck);
   }
   if (rules.shoe().hand > kMaxShapedHand) {
     return fmt::format("the kernel takes hands of at most {} cards", kMaxShapedHand);

@@ -21,9 +21,8 @@ struct ShapeTables {
   bool needs_suits_or_order = false;
 };
 
-/// The play pass. Column i of `places` is card i's place among the cards left; `results` gets the
-/// table's entry for each hand.
-void classify_hands(Isa isa, const Shoe& shoe, const ShapeTables& tables, ByteColumns places,
+/// The play pass. Column i of `hands` is card i; `results` gets the table's entry for each hand.
+void classify_hands(Isa isa, const Shoe& shoe, const ShapeTables& tables, ByteColumns hands,
                     std::size_t lanes, std::uint8_t* results);
 
 }  // namespace croupier::cards

@@ -41,26 +41,13 @@ class Rounder {
   Halves reciprocal_;
 };
 
-/// As Source::deal does.
-template <std::size_t kHand>
-HWY_INLINE void places_to_cards(Bytes (&cards)[kHand]) {
-#pragma GCC unroll 4
-  for (std::size_t back = 2; back <= kHand; ++back) {
-    const Bytes just_below = hn::Sub(cards[kHand - back], splat(1));
-#pragma GCC unroll 4
-    for (std::size_t later = kHand - back + 1; later < kHand; ++later) {
-      cards[later] = add_one_if(less(just_below, cards[later]), cards[later]);
-    }
-  }
-}
-
 template <std::size_t kHand>
 HWY_INLINE Bytes count_equal_pairs(const Bytes (&ranks)[kHand]) {
   Bytes pairs = hn::Zero(d8);
 #pragma GCC unroll 4
   for (std::size_t i = 1; i < kHand; ++i) {
 #pragma GCC unroll 4
-    for (std::size_t j = 0; j < i; ++j) pairs = add_one_if(hn::Eq(ranks[i], ranks[j]), pairs);
+    for (std::size_t j = 0; j < i; ++j) pairs = count_if_equal(ranks[i], ranks[j], pairs);
   }
   return pairs;
 }
@@ -102,7 +89,7 @@ class Straights {
 };
 
 template <std::size_t kHand, bool kPowerOfTwo, bool kSuitsAndOrder>
-void classify(const Shoe& shoe, const ShapeTables& tables, ByteColumns places, std::size_t lanes,
+void classify(const Shoe& shoe, const ShapeTables& tables, ByteColumns hands, std::size_t lanes,
               std::uint8_t* results) {
   const Rounder<kPowerOfTwo> first_of_rank(shoe.copies_of_rank());
   const Rounder<kPowerOfTwo> first_of_suit(shoe.decks);
@@ -113,8 +100,7 @@ void classify(const Shoe& shoe, const ShapeTables& tables, ByteColumns places, s
     Bytes cards[kHand];
     Bytes ranks[kHand];
 #pragma GCC unroll 5
-    for (std::size_t i = 0; i < kHand; ++i) cards[i] = hn::Load(d8, places[i] + lane);
-    places_to_cards(cards);
+    for (std::size_t i = 0; i < kHand; ++i) cards[i] = hn::Load(d8, hands[i] + lane);
 #pragma GCC unroll 5
     for (std::size_t i = 0; i < kHand; ++i) ranks[i] = first_of_rank(cards[i]);
     const Bytes pairs = count_equal_pairs(ranks);
@@ -141,12 +127,12 @@ constexpr std::array kClassifiers{classify<kHand, false, false>, classify<kHand,
 
 }  // namespace
 
-void classify_hands(const Shoe& shoe, const ShapeTables& tables, ByteColumns places,
+void classify_hands(const Shoe& shoe, const ShapeTables& tables, ByteColumns hands,
                     std::size_t lanes, std::uint8_t* results) {
   constexpr std::array kByHand{kClassifiers<2>, kClassifiers<3>, kClassifiers<4>, kClassifiers<5>};
   const std::size_t variant =
       (std::has_single_bit(shoe.copies_of_rank()) ? 2 : 0) + (tables.needs_suits_or_order ? 1 : 0);
-  kByHand[shoe.hand - 2][variant](shoe, tables, places, lanes, results);
+  kByHand[shoe.hand - 2][variant](shoe, tables, hands, lanes, results);
 }
 
 }  // namespace croupier::cards::HWY_NAMESPACE
@@ -156,9 +142,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace croupier::cards {
 
-void classify_hands(Isa isa, const Shoe& shoe, const ShapeTables& tables, ByteColumns places,
+void classify_hands(Isa isa, const Shoe& shoe, const ShapeTables& tables, ByteColumns hands,
                     std::size_t lanes, std::uint8_t* results) {
-  CROUPIER_DISPATCH(isa, classify_hands, shoe, tables, places, lanes, results);
+  CROUPIER_DISPATCH(isa, classify_hands, shoe, tables, hands, lanes, results);
 }
 
 }  // namespace croupier::cards

@@ -31,8 +31,7 @@ void overrule(ByteColumns draws, std::size_t first_offer, const std::uint8_t* lo
 #pragma GCC unroll 4
     for (std::size_t back = 1; back <= kOffers; ++back) {
       const Bytes offer = hn::Load(d8, offers[kOffers - back] + lane);
-      const ByteMask refused = less(offer, threshold[kOffers - back]);
-      ending = hn::IfThenElse(refused, hn::Add(ending, one_refusal), offer);
+      ending = if_less(offer, threshold[kOffers - back], hn::Add(ending, one_refusal), offer);
     }
     hn::Store(ending, d8, endings + lane);
   }
