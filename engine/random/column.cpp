@@ -40,17 +40,16 @@ Column::Column(Stream stream, std::uint64_t block, std::uint32_t step, std::uint
 }
 
 std::uint16_t Column::piece(std::uint32_t lane, std::uint32_t index) const {
-  std::uint32_t word = 0;
-  if (stream_.generator == Generator::kPcg) {
-    word = pcg_row(index).after(lane / 2).output();
-  } else {
-    const std::uint32_t number = lane / 2 + index * layout::kWordsPerRow;
-    const std::uint32_t group = number / layout::kPhiloxWordsPerGroup;
-    philox::Words counter = counter_;
-    counter[0] |= group * layout::kPhiloxCallsPerGroup + number % layout::kPhiloxCallsPerGroup;
-    word = philox::encrypt(counter, stream_.seed)[number / layout::kPhiloxCallsPerGroup % 4];
-  }
-  return layout::half_of(word, lane);
+  return layout::half_of(word(lane, index), lane);
+}
+
+std::uint32_t Column::word(std::uint32_t lane, std::uint32_t index) const {
+  if (stream_.generator == Generator::kPcg) return pcg_row(index).after(lane / 2).output();
+  const std::uint32_t number = lane / 2 + index * layout::kWordsPerRow;
+  const std::uint32_t group = number / layout::kPhiloxWordsPerGroup;
+  philox::Words counter = counter_;
+  counter[0] |= group * layout::kPhiloxCallsPerGroup + number % layout::kPhiloxCallsPerGroup;
+  return philox::encrypt(counter, stream_.seed)[number / layout::kPhiloxCallsPerGroup % 4];
 }
 
 std::uint16_t Column::accepted_piece(std::uint32_t lane, std::uint32_t bound,

@@ -30,6 +30,9 @@ class Column {
 
   [[nodiscard]] std::uint16_t piece(std::uint32_t lane, std::uint32_t index) const;
 
+  /// The generator's output that holds that piece, and that of the neighbouring lane.
+  [[nodiscard]] std::uint32_t word(std::uint32_t lane, std::uint32_t index) const;
+
   /// The first piece of a lane, from `index` on, that the narrow `bound` accepts.
   [[nodiscard]] std::uint16_t accepted_piece(std::uint32_t lane, std::uint32_t bound,
                                              std::uint32_t index = 0) const;
