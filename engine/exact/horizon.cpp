@@ -7,7 +7,7 @@
 namespace croupier {
 namespace {
 
-constexpr double kMaxLimbOperations = 4e9;
+constexpr double kMaxLimbOperations = 6e9;
 
 /// What is to come in the rest of a turn, from one state.
 struct RestOfTurn {

@@ -95,12 +95,26 @@ class KernelPlayer final : public Player {
                  kWalkersInStep) {}
 
   Tallies play(TrialRange trials, const StopFlag& stop) override {
-    walk_.for_each_group(trials, kWalkersInStep,
-                         [&](Lanes lanes, std::uint64_t turns) { play_group(lanes, turns, stop); });
+    walk_.for_each_group(trials, kWalkersInStep, [&](Lanes lanes, std::uint64_t turns) {
+      start_walkers(lanes, turns);
+      try {
+        play_group(lanes, turns, stop);
+      } catch (...) {
+        blame_slowest_walker(lanes, turns);
+      }
+    });
     return {counts_.take()};
   }
 
  private:
+  /// The kernel fails only on a turn that all but never ends.
+  [[noreturn]] void blame_slowest_walker(Lanes lanes, std::uint64_t turns) const {
+    const auto left = std::span(turns_left_).first(lanes.count);
+    const auto slowest = std::ranges::max_element(left);
+    const std::uint64_t walker = lanes.sample(lanes.first) + (slowest - left.begin());
+    blame_trial(walk_.trial_at(walker, walk_.plan.burn_in + turns - *slowest));
+  }
+
   void start_walkers(Lanes lanes, std::uint64_t turns) {
     const std::uint64_t all_turns = walk_.plan.burn_in + turns;
     if (all_turns > INT32_MAX) throw ComputeError("a walker is limited to 2^31 turns");
@@ -121,22 +135,26 @@ class KernelPlayer final : public Player {
   }
 
   void play_group(Lanes lanes, std::uint64_t turns, const StopFlag& stop) {
-    start_walkers(lanes, turns);
     // A place below 1 need not be drawn.
     const auto all_bounds = rules_.bounds();
     const auto bounds = std::span(all_bounds).first(all_bounds.back() == 1 ? 2 : 3);
     const Trail trail{trail_.columns()};
 
     counts_.begin(lanes.count);
+    TurnCounter slowest;
+    std::int32_t most_turns_left = 0;
     for (std::uint32_t step = 0;;) {
       stop.throw_if_requested();
       const Leg leg = begin_leg(isa_, walkers_.columns(), turns_left_.data(),
                                 static_cast<std::int32_t>(turns), lanes.count);
       if (leg.steps == 0) break;
+      const bool advanced =
+          std::exchange(most_turns_left, leg.most_turns_left) != leg.most_turns_left;
       for (std::uint32_t i = 0; i < leg.steps; ++i) {
         draws_.seek(lanes, step = next_step(step));
         draws_.draw(bounds, walkers_.columns());
         take_step(isa_, tables_, walkers_.columns(), lanes.count, leg, trail, i);
+        slowest.advance({.ends_turn = advanced});
       }
       counts_.add(trail, leg.steps);
     }

@@ -72,6 +72,8 @@ struct Leg {
 
   /// Whether some walker may be in its burn-in or past its end.
   bool is_edge = false;
+
+  std::int32_t most_turns_left = 0;
 };
 
 /// Takes the last leg's turns off `turns_left`, and readies the next. The final `counted_turns` of

@@ -25,6 +25,11 @@ enum class Jail { kPay, kRoll, kCard };
 
 HWY_INLINE ByteMask is_zero(Bytes value) { return hn::Eq(value, hn::Zero(d8)); }
 
+HWY_INLINE ByteMask is_drawing(Bytes place) {
+  static_assert(kDrawing == 0x80);
+  return hn::RebindMask(d8, hn::Lt(hn::BitCast(di8, place), hn::Zero(di8)));
+}
+
 /// One step of the rules, for a vector of walkers at a time.
 template <Jail kJail>
 class Stepper {
@@ -51,7 +56,7 @@ class Stepper {
     const Bytes first = load(kFirstDie, lane);
     const Bytes second = load(kSecondDie, lane);
     const ByteMask is_double = hn::Eq(first, second);
-    ByteMask stays = less(place, hn::Zero(d8));
+    ByteMask stays = is_drawing(place);
 
     const Bytes earlier = load(kDoubles, lane);
     const Bytes one_more =
@@ -243,7 +248,7 @@ Leg begin_leg(ByteColumns walkers, std::int32_t* HWY_RESTRICT turns_left,
   }
   // Steps past a walker's end do no harm, so the last leg allows for some doubles.
   const std::int32_t steps = std::min(2 * std::min(most, kLeg), kLeg);
-  return {static_cast<std::uint32_t>(steps), most > counted_turns || least < kLeg};
+  return {static_cast<std::uint32_t>(steps), most > counted_turns || least < kLeg, most};
 }
 
 }  // namespace croupier::monopoly::HWY_NAMESPACE

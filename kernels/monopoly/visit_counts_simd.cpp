@@ -40,7 +40,10 @@ struct BandBits {
   }
 
   HWY_INLINE Bytes operator()(const std::uint8_t* squares) const {
-    return hn::TableLookupBytesOr0(table, hn::SaturatedAdd(lift, hn::Load(d8, squares)));
+    const Bytes lifted = hn::SaturatedAdd(lift, hn::Load(d8, squares));
+    // Only x86 ignores the middle bits of an index by itself.
+    const Bytes index = HWY_ARCH_X86 ? lifted : hn::And(lifted, splat(kUncounted + kLookedUp - 1));
+    return hn::TableLookupBytesOr0(table, index);
   }
 };
 

@@ -129,6 +129,17 @@ TEST_CASE("simulations of random boards agree with their exact answers") {
   });
 }
 
+TEST_CASE("a turn that all but never ends fails on every instruction set") {
+  // The way out takes twelve lucky cards in a row.
+  const auto game =
+      game_of("monopoly", {fmt::format("squares=jail,{}", fmt::join(Sets(12, "chance"), ",")),
+                           "chance=['forward 1','31 x to 1']", "horizon=5"});
+  for (const Isa isa : available_isas()) {
+    CHECK_THAT(refusal_of<ComputeError>([&] { tallies_of(*game, {3, 4}, {}, isa); }),
+               ContainsSubstring("trial 3 failed: a turn took 100,000 steps"));
+  }
+}
+
 TEST_CASE("the kernel obeys a stop") {
   const auto game = game_of("monopoly", {"horizon=10"});
   StopFlag stop;
