@@ -32,11 +32,16 @@ class Effort {
   void add_product(Rational& sum, const Rational& odds, const Rational& value) {
     if (value == 0) return;
     sum += odds * value;
-    const std::uint64_t limbs = mpz_size(sum.get_num_mpz_t()) + mpz_size(sum.get_den_mpz_t());
-    spend(100 + 50 * limbs + limbs * limbs / 8);
+    // The greatest common divisors of two long numbers are what costs most.
+    const std::uint64_t length = limbs(sum);
+    spend(100 + 50 * length + length * length / 8 + limbs(odds) * limbs(value));
   }
 
  private:
+  static std::uint64_t limbs(const Rational& value) {
+    return mpz_size(value.get_num_mpz_t()) + mpz_size(value.get_den_mpz_t());
+  }
+
   const StopFlag& stop_;
   std::uint64_t left_;
 };

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "engine/core/error.hpp"
 
@@ -12,6 +14,8 @@
 
 namespace croupier {
 namespace {
+
+constexpr std::size_t kSubstitutionsPerRow = 40;
 
 class FlintMatrix {
  public:
@@ -39,6 +43,34 @@ void check_unknowns(std::size_t size) {
   }
 }
 
+/// Puts each unknown in terms of earlier ones, the last first. For a narrow system, such as a walk
+/// along a line, that takes a few steps a row. Nothing as soon as the rows fill up instead.
+std::optional<std::vector<Rational>> solve_by_substitution(const std::vector<SparseRow>& rows,
+                                                           std::vector<Rational> right,
+                                                           Effort& effort) {
+  std::vector<SparseRow> reduced(rows.size());  // x[i] + reduced[i] x = right[i]
+  std::size_t steps = 0;
+  for (std::size_t i = rows.size(); i-- > 0;) {
+    SparseRow row = rows[i];
+    while (!row.empty() && row.rbegin()->first > i) {
+      const auto later = row.extract(std::prev(row.end()));
+      const Rational factor = -later.mapped();
+      steps += reduced[later.key()].size() + 1;
+      if (steps > kSubstitutionsPerRow * (rows.size() - i)) return std::nullopt;
+      for (const auto& [j, value] : reduced[later.key()]) effort.add_product(row[j], factor, value);
+      effort.add_product(right[i], factor, right[later.key()]);
+    }
+    if (row[i] == 0) return std::nullopt;
+    const Rational scale = 1 / row.extract(i).mapped();
+    for (const auto& [j, value] : row) effort.add_product(reduced[i][j], scale, value);
+    effort.add_product(right[i], scale, std::exchange(right[i], 0));
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const auto& [j, value] : reduced[i]) effort.add_product(right[i], -value, right[j]);
+  }
+  return right;
+}
+
 }  // namespace
 
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
@@ -63,12 +95,8 @@ std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
                                    const std::vector<Rational>& right, Effort& effort) {
   const std::uint64_t size = rows.size();
+  if (auto solution = solve_by_substitution(rows, right, effort)) return std::move(*solution);
   check_unknowns(size);
-  if (size == 1) {
-    std::vector<Rational> solution(1);
-    effort.add_product(solution[0], 1 / rows[0].at(0), right[0]);
-    return solution;
-  }
   // One factoring, then a product with the matrix for each word of the answer, which is at least
   // as long as the right side.
   std::uint64_t words = 1;

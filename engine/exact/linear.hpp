@@ -20,7 +20,8 @@ inline constexpr std::size_t kMaxUnknowns = 1500;
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
                                    const std::vector<Rational>& right);
 
-/// The same, paid for in advance, since a solve cannot be interrupted.
+/// The same, paid for. A narrow system, where each unknown is tied to few others nearby, may have
+/// any size.
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
                                    const std::vector<Rational>& right, Effort& effort);
 

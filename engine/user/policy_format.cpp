@@ -14,7 +14,7 @@ constexpr std::size_t kPolicyRowsShown = 60;
 constexpr std::size_t kMaxSituations = ModelBuilder::kMaxChoices;
 
 /// Situations with one answer that differ only in the last thing seen, which counts up.
-struct Run {
+struct Stretch {
   const Situation* first;
   const Answer* answer;
   std::int64_t extra = 0;  ///< how many follow the first
@@ -28,16 +28,16 @@ struct Run {
   }
 };
 
-std::vector<Run> runs_of(const Answers& answers) {
-  std::vector<Run> runs;
+std::vector<Stretch> stretches_of(const Answers& answers) {
+  std::vector<Stretch> stretches;
   for (const auto& [situation, answer] : answers) {
-    if (!runs.empty() && runs.back().goes_on_with(situation, answer)) {
-      ++runs.back().extra;
+    if (!stretches.empty() && stretches.back().goes_on_with(situation, answer)) {
+      ++stretches.back().extra;
     } else {
-      runs.push_back({&situation, &answer});
+      stretches.push_back({&situation, &answer});
     }
   }
-  return runs;
+  return stretches;
 }
 
 Json answer_json(const Answer& answer) {
@@ -85,12 +85,13 @@ void read_row(const Field& row, Answers& answers) {
 
 Json policy_json(const Answers& answers) {
   Json rows = Json::array();
-  for (const Run& run : runs_of(answers)) {
+  for (const Stretch& stretch : stretches_of(answers)) {
     Json seen = Json::object();
-    for (const auto& [name, value] : run.first->seen) seen[name] = value;
-    if (run.extra != 0) seen.back() = {run.first->seen.back().second, run.last_value()};
-    rows.push_back(
-        {{"choice", run.first->choice}, {"seen", seen}, {"answer", answer_json(*run.answer)}});
+    for (const auto& [name, value] : stretch.first->seen) seen[name] = value;
+    if (stretch.extra != 0) seen.back() = {stretch.first->seen.back().second, stretch.last_value()};
+    rows.push_back({{"choice", stretch.first->choice},
+                    {"seen", seen},
+                    {"answer", answer_json(*stretch.answer)}});
   }
   return rows;
 }
@@ -98,10 +99,10 @@ Json policy_json(const Answers& answers) {
 Table policy_table(const Answers& answers) {
   Table table{"policy", "The best policy", {"choice", "when", "answer"}};
   table.rows_shown = kPolicyRowsShown;
-  for (const Run& run : runs_of(answers)) {
-    std::string when = run.first->seen.empty() ? "always" : run.first->seen_text();
-    if (run.extra != 0) when += fmt::format(" to {}", run.last_value());
-    table.rows.push_back({run.first->choice, when, answer_json(*run.answer)});
+  for (const Stretch& stretch : stretches_of(answers)) {
+    std::string when = stretch.first->seen.empty() ? "always" : stretch.first->seen_text();
+    if (stretch.extra != 0) when += fmt::format(" to {}", stretch.last_value());
+    table.rows.push_back({stretch.first->choice, when, answer_json(*stretch.answer)});
   }
   return table;
 }

@@ -96,5 +96,20 @@ TEST_CASE("a Hilbert system is solved exactly", "[exact]") {
   CHECK_THROWS_AS(solve_linear(rows, {1, 0, 0, 0}, little), OutOfReach);
 }
 
+TEST_CASE("a tangled system is solved whole, or refused by its size", "[exact]") {
+  // Each equation has 60 unknowns, whose coefficients sum to 2.
+  const auto solve = [](std::size_t size) {
+    std::vector<SparseRow> rows(size);
+    for (std::size_t i = 0; i < size; ++i) {
+      rows[i][i] = 61;
+      for (std::size_t k = 1; k < 60; ++k) rows[i][(i + 7 * k) % size] -= 1;
+    }
+    Effort effort(StopFlag::never());
+    return solve_linear(rows, std::vector<Rational>(size, 1), effort);
+  };
+  CHECK(solve(61) == std::vector(61, fraction(1, 2)));
+  CHECK_THROWS_WITH(solve(1501), ContainsSubstring("1501 states to solve together"));
+}
+
 }  // namespace
 }  // namespace croupier

@@ -110,6 +110,8 @@ TEST_CASE("gambler's ruin follows its closed forms", "[user]") {
   // k (N - k) (k^2 + (N - k)^2 - 2) / 3
   CHECK(fair.quantities.at("hours").variance.at(0) == fraction(171 * (9 + 57 * 57 - 2), 3 * 16));
 
+  CHECK(mean_of(exact_of(*game_of<Ruin>({"goal=3000"})), "win") == "1/1000");
+
   const auto biased = game_of<Ruin>({"tenths=4", "goal=5"});
   CHECK(mean_of(exact_of(*biased), "win") == "76/211");  // (r^3 - 1) / (r^5 - 1), r = 3/2
   CHECK(verdict_after(*biased, 50'000) == "agrees");
@@ -128,9 +130,6 @@ TEST_CASE("a replay tells the trial that was tallied", "[user]") {
 }
 
 TEST_CASE("a chain past a limit is refused, and still simulated", "[user]") {
-  const auto too_tangled = game_of<Ruin>({"goal=2000", "tenths=3"});
-  CHECK_THAT(refusal_of<OutOfReach>([&] { exact_of(*too_tangled); }),
-             ContainsSubstring("1999 states to solve together"));
   const auto too_many = game_of<Ruin>({"goal=1e9", "tenths=3"});
   CHECK_THAT(refusal_of<OutOfReach>([&] { exact_of(*too_many); }),
              ContainsSubstring("over 100000 states"));
