@@ -1,10 +1,15 @@
 #include "kernels/draws/family.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "engine/game/round.hpp"
+#include "engine/game/round_length.hpp"
+#include "engine/game/solve_option.hpp"
 #include "engine/rules/reader.hpp"
 #include "kernels/draws/kernel.hpp"
+#include "kernels/draws/sitting.hpp"
 #include "kernels/draws/solver.hpp"
 
 namespace croupier::draws {
@@ -14,6 +19,8 @@ constexpr std::size_t kMaxValues = 1000;
 constexpr std::int64_t kMaxOffers = 100;
 constexpr std::int64_t kMaxMagnitude = 1'000'000'000;
 constexpr std::int64_t kMaxCostDenominator = 1'000'000;
+constexpr std::size_t kMaxLists = 100'000;
+constexpr std::size_t kMaxBars = 200;
 
 std::vector<std::int64_t> read_values(RuleReader& reader) {
   std::vector<std::int64_t> values;
@@ -24,10 +31,6 @@ std::vector<std::int64_t> read_values(RuleReader& reader) {
   std::ranges::sort(values);
   reader.keep({"values", values, "equally likely integers; they may repeat or be negative"});
   return values;
-}
-
-void use_best_thresholds(Rules& rules) {
-  std::ranges::transform(best_offers(rules), rules.thresholds.begin(), &BestOffer::threshold);
 }
 
 Rules read_rules(RuleReader& reader) {
@@ -71,6 +74,47 @@ Table offers_table(const Rules& rules) {
   return table;
 }
 
+/// Of as many offers as a chart has room for.
+Table thresholds_table(const Rules& best) {
+  const std::vector<std::int64_t> distinct = best.distinct_thresholds();
+  Table table{"thresholds",
+              "The gain with each threshold, when the other offers are played at best",
+              {"threshold", "gain", "exact"}};
+  table.rows_shown = distinct.size();
+  table.chart = Table::Chart::kBars;
+  for (std::size_t offer = 0; offer < std::min(best.offers(), kMaxBars / distinct.size());
+       ++offer) {
+    std::vector<std::int64_t> thresholds = best.thresholds;
+    for (const std::int64_t threshold : distinct) {
+      thresholds[offer] = threshold;
+      const Rational gain = mean_gain(best, thresholds);
+      table.rows.push_back({fmt::format("offer {}, from {}", offer + 1, threshold), to_double(gain),
+                            to_string(gain)});
+    }
+  }
+  return table;
+}
+
+bool has_few_lists(const Rules& rules) {
+  const std::size_t choices = rules.distinct_thresholds().size();
+  std::size_t lists = 1;
+  for (std::size_t offer = 0; offer < rules.offers() && lists <= kMaxLists; ++offer)
+    lists *= choices;
+  return lists <= kMaxLists;
+}
+
+/// In rising order.
+std::vector<std::vector<std::int64_t>> threshold_lists(const Rules& rules) {
+  const std::vector<std::int64_t> distinct = rules.distinct_thresholds();
+  std::vector<std::vector<std::int64_t>> lists(1);
+  for (std::size_t offer = 0; offer < rules.offers(); ++offer) {
+    for (const auto& list : std::exchange(lists, {})) {
+      for (const std::int64_t threshold : distinct) lists.emplace_back(list).push_back(threshold);
+    }
+  }
+  return lists;
+}
+
 Table ranking_table(const std::vector<RankedList>& lists) {
   Table table{"ranking", "Threshold lists, best first", {"rank", "thresholds", "gain", "exact"}};
   table.rows_shown = 10;
@@ -94,25 +138,42 @@ class DrawsGame final : public RoundGame<Rules> {
   Solution exact(Search& /*search*/) override { return solve(rules()); }
 
   std::optional<Solution> optimize(const OptimizeOptions& options, Search& /*search*/) override {
-    if (!options.solve.empty()) {
-      throw UsageError("--solve: draws has no rule to make fair; leave the option out");
-    }
+    refuse_to_solve(options, "draws");
     Rules best = rules();
     use_best_thresholds(best);
     Solution solution = solve(best);
     solution.tables.push_back(offers_table(best));
-    if (const auto lists = rank_threshold_lists(best)) {
-      solution.tables.push_back(ranking_table(*lists));
+    if (Table table = thresholds_table(best); !table.rows.empty()) {
+      solution.tables.push_back(std::move(table));
+    }
+    if (has_few_lists(best)) {
+      solution.tables.push_back(ranking_table(rank_threshold_lists(best)));
     } else {
       solution.notes.push_back(
-          fmt::format("The threshold lists are not ranked: there are over {}.", kMaxRankedLists));
+          fmt::format("The threshold lists are not ranked: there are over {}.", kMaxLists));
     }
     return solution;
   }
 
+  [[nodiscard]] std::vector<std::string> candidates() const override {
+    if (!has_few_lists(rules())) {
+      throw UsageError(fmt::format(
+          "there are over {} threshold lists to compare; use fewer offers or values", kMaxLists));
+    }
+    std::vector<std::string> assignments;
+    for (const auto& list : threshold_lists(rules())) {
+      assignments.push_back(fmt::format("thresholds=[{}]", fmt::join(list, ",")));
+    }
+    return assignments;
+  }
+
   [[nodiscard]] std::uint64_t default_trials() const override {
-    const bool is_long = rules().offers() > 10;
-    return (why_plain() ? 100'000'000 : 1'000'000'000) / (is_long ? 10 : 1);
+    return rounds_within(why_plain() ? 500'000'000 : 8'000'000'000, rules().offers() + 4);
+  }
+
+  bool play(Conversation& person, Stream stream, Search& /*search*/) override {
+    play_with(person, rules(), stream);
+    return true;
   }
 
   [[nodiscard]] std::optional<std::string> why_plain() const override {

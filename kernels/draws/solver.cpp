@@ -56,17 +56,26 @@ std::vector<BestOffer> best_offers(const Rules& rules) {
   return offers;
 }
 
-std::optional<std::vector<RankedList>> rank_threshold_lists(const Rules& rules) {
-  std::vector<Cut> cuts;
-  for (const std::int64_t value : rules.values) {
-    if (cuts.empty() || cuts.back().threshold != value) cuts.emplace_back(rules, value);
+void use_best_thresholds(Rules& rules) {
+  std::ranges::transform(best_offers(rules), rules.thresholds.begin(), &BestOffer::threshold);
+}
+
+Rational mean_gain(const Rules& rules, const std::vector<std::int64_t>& thresholds) {
+  Rational worth = last_draw_worth(rules);
+  for (auto threshold = thresholds.rbegin(); threshold != thresholds.rend(); ++threshold) {
+    worth = Cut(rules, *threshold).worth(worth - rules.cost());
   }
-  if (rules.cost_in_units < 0) cuts.emplace_back(rules, rules.values.back() + 1);
+  return worth;
+}
+
+std::vector<RankedList> rank_threshold_lists(const Rules& rules) {
+  std::vector<Cut> cuts;
+  for (const std::int64_t threshold : rules.distinct_thresholds())
+    cuts.emplace_back(rules, threshold);
 
   // Lists grow from the last offer to the first, so that each tail is valued once.
   std::vector<RankedList> lists{{{}, last_draw_worth(rules)}};
   for (std::size_t offer = 0; offer < rules.offers(); ++offer) {
-    if (lists.size() * cuts.size() > kMaxRankedLists) return std::nullopt;
     for (RankedList& tail : lists) tail.gain -= rules.cost();
     std::vector<RankedList> longer;
     longer.reserve(lists.size() * cuts.size());

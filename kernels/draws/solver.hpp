@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/exact/exact_value.hpp"
 #include "kernels/draws/rules.hpp"
 
@@ -9,6 +7,8 @@ namespace croupier::draws {
 
 /// The gain under the rules' own thresholds.
 ExactValue exact_gain(const Rules& rules);
+
+Rational mean_gain(const Rules& rules, const std::vector<std::int64_t>& thresholds);
 
 /// What to do at one offer.
 struct BestOffer {
@@ -18,16 +18,15 @@ struct BestOffer {
 
 /// By backward induction. Only the number of the rules' thresholds matters.
 std::vector<BestOffer> best_offers(const Rules& rules);
+void use_best_thresholds(Rules& rules);
 
 struct RankedList {
   std::vector<std::int64_t> thresholds;
   Rational gain;
 };
 
-inline constexpr std::size_t kMaxRankedLists = 100'000;
-
-/// Every list of thresholds taken from the values, best first; ties go to the lower list.
-/// Nothing if there are more than kMaxRankedLists.
-std::optional<std::vector<RankedList>> rank_threshold_lists(const Rules& rules);
+/// Every list of distinct thresholds, best first; ties go to the lower list. The caller sees to it
+/// that they are few enough.
+std::vector<RankedList> rank_threshold_lists(const Rules& rules);
 
 }  // namespace croupier::draws

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/game/conversation.hpp"
+#include "engine/random/stream.hpp"
+#include "kernels/draws/rules.hpp"
+
+namespace croupier::draws {
+
+/// The person takes the place of the thresholds. Game i has the draws of trial i.
+void play_with(Conversation& person, const Rules& rules, Stream stream);
+
+}  // namespace croupier::draws
