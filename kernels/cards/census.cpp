@@ -116,8 +116,8 @@ std::optional<Rational> Census::fair_amount(PayTable pay, Row row) const {
   for (;;) {
     const Rational mean = gain_of_one_hand(pay).mean.front();
     const Integer hands = paid_by(pay, row);
-    if (mean == 0) return pay.rows[row];
     if (hands == 0) return std::nullopt;
+    if (mean == 0) return pay.rows[row];
     *pay.rows[row] -= mean * total_ / hands;
   }
 }

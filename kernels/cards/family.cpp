@@ -1,8 +1,7 @@
 #include "kernels/cards/family.hpp"
 
-#include <bit>
-
 #include "engine/game/round.hpp"
+#include "engine/game/round_length.hpp"
 #include "engine/rules/reader.hpp"
 #include "kernels/cards/census.hpp"
 #include "kernels/cards/kernel.hpp"
@@ -93,15 +92,10 @@ class CardsGame final : public RoundGame<Rules> {
     return options.solve.empty() ? fair_amounts() : make_fair(options.solve);
   }
 
-  Plan prepare(Search& /*search*/) override {
-    // Chunks of long sessions are narrower, so that a checkpoint is never far off.
-    const std::uint32_t lanes = std::bit_floor((1U << 24) / rules().hands());
-    return {.samples_per_chunk = std::clamp(lanes, kLaneGroup, kBlockLanes)};
-  }
+  Plan prepare(Search& /*search*/) override { return plan_for_round(rules().hands(), kLaneGroup); }
 
   [[nodiscard]] std::uint64_t default_trials() const override {
-    const std::uint64_t hands = why_plain() ? 50'000'000 : 1'000'000'000;
-    return std::max<std::uint64_t>(hands / rules().hands(), 1000);
+    return rounds_within(why_plain() ? 20'000'000 : 1'000'000'000, rules().hands());
   }
 
   [[nodiscard]] std::optional<std::string> why_plain() const override {
@@ -150,6 +144,10 @@ class CardsGame final : public RoundGame<Rules> {
     for (const auto& word : kRowWords) keys.push_back("pay." + word);
     const auto row = static_cast<Row>(Field{.spelling = key, .key = "--solve"}.choice(keys));
 
+    if (row != kNothing && !census_.occurs(row)) {
+      throw UsageError(fmt::format(
+          "--solve: no hand from this shoe holds {}; solve for another row", kRowNames[row]));
+    }
     PayTable pay = rules().pay();
     pay.rows[row] = census_.fair_amount(pay, row);
     if (!pay.rows[row]) {
