@@ -39,11 +39,10 @@ std::vector<Investment> investments_of(const Board& board, const std::vector<Rat
 }  // namespace
 
 Solution rank_by_payback(const Board& board, const std::vector<Rational>& landings) {
-  std::vector<Investment> investments = investments_of(board, landings);
-  const auto never = std::ranges::stable_partition(investments, &Investment::pays).begin();
+  const std::vector<Investment> investments = investments_of(board, landings);
   std::vector<std::pair<Rational, std::size_t>> order;
-  for (auto paying = investments.begin(); paying != never; ++paying) {
-    order.emplace_back(paying->turns(), order.size());
+  for (std::size_t i = 0; i < investments.size(); ++i) {
+    if (investments[i].pays()) order.emplace_back(investments[i].turns(), i);
   }
   std::ranges::sort(order);
 
@@ -56,7 +55,9 @@ Solution rank_by_payback(const Board& board, const std::vector<Rational>& landin
                           investment.cost.get_si(), to_double(investment.rent_per_turn), turns});
   };
   for (const auto& [turns, index] : order) add_row(investments[index], to_double(turns));
-  std::for_each(never, investments.end(), [&](const auto& idle) { add_row(idle, "never"); });
+  for (const Investment& investment : investments) {
+    if (!investment.pays()) add_row(investment, "never");
+  }
 
   const std::vector<Json>& best = table.rows.front();
   return {.strategy = {{"group", best[1]}, {"houses", best[2]}, {"turns", best[5]}},
