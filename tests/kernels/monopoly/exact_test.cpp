@@ -115,6 +115,15 @@ TEST_CASE("hotels on the orange group repay first") {
   CHECK(optimum_of(*game_of("monopoly-us", {"count=turn"})) == best);
 }
 
+TEST_CASE("a group that earns nothing never repays, and a board of no streets has no ranking") {
+  const Table payback = table_of(
+      optimum_of(*game_of("monopoly", {"squares.1.rent.0=0", "squares.3.rent.0=0"})), "payback");
+  CHECK(payback.rows.back()[1] == "brown");
+  CHECK(payback.rows.back()[5] == "never");
+  Search search;
+  CHECK_FALSE(game_of("monopoly", {"squares=go,jail"})->optimize({}, search));
+}
+
 TEST_CASE("rules out of exact reach say why, and can still be played") {
   const auto [set, reason] = GENERATE(table<std::string, std::string>({
       {"deck=cycled", "cycled decks"},
