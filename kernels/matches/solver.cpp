@@ -10,11 +10,14 @@
 namespace croupier::matches {
 namespace {
 
-// About a second each. The first is in products of words; the second bounds the fractions that are
+// A second or two each. The first is in products of words; the second bounds the fractions that are
 // reduced and printed, which are two or three for each game.
 constexpr double kMaxWordProducts = 2e9;
 constexpr double kMaxResultBits = 1e8;
 constexpr double kWordProductsPerCall = 20;
+
+// Reducing a fraction takes more than linear time, which tells from about here.
+constexpr double kMaxFractionBits = 2e5;
 
 /// What it takes to carry one count of ways for each memory through all the games.
 struct Cost {
@@ -117,7 +120,7 @@ Solution without_learning(const Rational& win, std::uint32_t games) {
   curve.mean.assign(games, win);
   curve.variance.assign(games, Rational(curve.variance.front()));
   ExactValue one_game = ExactValue::of({{0, 1 - win}, {1, win}});
-  if (bits * games * games > kMaxResultBits) one_game.distribution.clear();
+  if (bits * games > kMaxFractionBits) one_game.distribution.clear();
   return {.quantities = {{"wins", sum_of_copies(one_game, games)}, {"win_by_game", curve}}};
 }
 
