@@ -20,7 +20,6 @@ Estimate estimate_entry(const Moments& x, const Tally& tally, const Rational& un
                          r * r * r * tally.weight_cubes;
   const double mean = to_double(r * unit);
   if (tally.samples < 2) return {mean, kInfinity, -kInfinity, kInfinity};
-  // Squares of real outcomes are rounded before they are summed, and may leave a hair below zero.
   if (squares <= 0) return {mean, 0, mean, mean};
 
   const auto samples = static_cast<double>(tally.samples);

@@ -23,10 +23,28 @@ Tally tally_of_one_sample(std::span<const std::int64_t> values, const Rational& 
 
 }  // namespace
 
+Tally PowerSums::tally(const Rational& unit) const {
+  const auto total = [](std::span<const Uint128> digits) {
+    Integer sum;
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+      sum += to_integer(static_cast<Int128>(digits[i])) << 64 * i;
+    }
+    return sum;
+  };
+  const auto moments = Moments::unweighted(total({&sum_, 1}) * unit, total(squares_) * unit * unit,
+                                           total(cubes_) * unit * unit * unit);
+  return {count_, count_, count_, count_, {moments}, std::nullopt};
+}
+
 void IntegerAccumulator::evict(Slot& slot, std::int64_t successor) {
-  if (slot.count != 0) evicted_[slot.value] += slot.count;
-  slot = {successor, 0};
-  if (evicted_.size() > kMaxHistogramValues) bank_evicted();
+  const auto [value, count] = std::exchange(slot, {successor, 0});
+  if (count == 1 && banked_.samples != 0) {
+    const auto bits = static_cast<std::uint64_t>(value);
+    by_sign_[bits >> 63].add(value < 0 ? -bits : bits);
+  } else if (count != 0) {
+    evicted_[value] += count;
+    if (evicted_.size() > kMaxHistogramValues) bank_evicted();
+  }
 }
 
 void IntegerAccumulator::bank_evicted() {
@@ -39,17 +57,11 @@ Tally IntegerAccumulator::take() {
     if (slot.count != 0) evict(slot, slot.value);
   }
   bank_evicted();
-  return std::exchange(banked_, {});
-}
-
-Rational ExactSum::take() {
-  Integer total;
-  for (std::size_t exponent = 0; exponent < by_exponent_.size(); ++exponent) {
-    const Int128 sum = std::exchange(by_exponent_[exponent], 0);
-    // Subnormals, with exponent 0, have the scale of exponent 1.
-    if (sum != 0) total += to_integer(sum) << std::max<std::size_t>(exponent, 1);
+  if (!banked_.histogram) {
+    banked_ += std::exchange(by_sign_[0], {}).tally(1);
+    banked_ += std::exchange(by_sign_[1], {}).tally(-1);
   }
-  return Rational(total) >> 1075;
+  return std::exchange(banked_, {});
 }
 
 void RealAccumulator::refuse(double value) {
@@ -57,10 +69,21 @@ void RealAccumulator::refuse(double value) {
       fmt::format("the rules gave {}; an outcome must be a number within ±1e100", value));
 }
 
+void RealAccumulator::open(std::uint64_t binade) {
+  sums_.emplace_back();
+  places_[binade] = static_cast<std::uint16_t>(sums_.size());
+}
+
 Tally RealAccumulator::take() {
-  const std::uint64_t samples = std::exchange(samples_, 0);
-  const auto moments = Moments::unweighted(sum_.take(), squares_.take(), cubes_.take());
-  return {samples, samples, samples, samples, {moments}, std::nullopt};
+  Tally tally;
+  for (std::size_t binade = 0; binade < places_.size(); ++binade) {
+    if (places_[binade] == 0) continue;
+    // Subnormals, with exponent 0, have the scale of exponent 1.
+    const Rational size = Rational(Integer(1) << std::max<std::size_t>(binade % 2048, 1)) >> 1075;
+    tally += sums_[std::exchange(places_[binade], 0) - 1].tally(binade < 2048 ? size : -size);
+  }
+  sums_.clear();
+  return tally;
 }
 
 void VectorAccumulator::add(std::span<const std::int64_t> values, std::uint64_t weight) {

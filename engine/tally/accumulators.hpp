@@ -14,6 +14,36 @@
 
 namespace croupier {
 
+/// The sums of some magnitudes, of their squares and of their cubes, without rounding.
+class PowerSums {
+ public:
+  void add(std::uint64_t x) {
+    ++count_;
+    const Uint128 square = Uint128{x} * x;
+    const Uint128 low_cube = low(square) * x;
+    const Uint128 high_cube = (square >> 64) * x;
+    sum_ += x;
+    squares_[0] += low(square);
+    squares_[1] += square >> 64;
+    cubes_[0] += low(low_cube);
+    cubes_[1] += (low_cube >> 64) + low(high_cube);
+    cubes_[2] += high_cube >> 64;
+  }
+
+  /// The tally, without a histogram, of each magnitude times `unit`.
+  [[nodiscard]] Tally tally(const Rational& unit) const;
+
+ private:
+  static Uint128 low(Uint128 x) { return static_cast<std::uint64_t>(x); }
+
+  std::uint64_t count_ = 0;
+
+  // Digits in base 2^64, with room to put off every carry.
+  Uint128 sum_ = 0;
+  std::array<Uint128, 2> squares_{};
+  std::array<Uint128, 3> cubes_{};
+};
+
 /// For a scalar of whole units.
 class IntegerAccumulator {
  public:
@@ -43,29 +73,14 @@ class IntegerAccumulator {
   std::array<Slot, 1 << kSlotBits> slots_{};
   std::unordered_map<std::int64_t, std::uint64_t> evicted_;
   Tally banked_;
+  std::array<PowerSums, 2> by_sign_;  // once there are too many values for a histogram
 };
 
-/// A sum of doubles without rounding, and so the same in any order.
-class ExactSum {
- public:
-  void add(double value) {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
-    const std::uint64_t exponent = bits >> 52 & 0x7FF;
-    const auto mantissa = static_cast<std::int64_t>((bits & ((std::uint64_t{1} << 52) - 1)) |
-                                                    std::uint64_t{exponent != 0} << 52);
-    by_exponent_[exponent] += bits >> 63 != 0 ? -mantissa : mantissa;
-  }
-
-  Rational take();
-
- private:
-  std::vector<Int128> by_exponent_ = std::vector<Int128>(2048);
-};
-
-/// For a real-valued scalar.
+/// For a real-valued scalar. Nothing is rounded, so the sums are the same in any order, and a small
+/// variance survives a large mean.
 class RealAccumulator {
  public:
-  /// Cubes must stay finite.
+  /// So that estimates made from the cubes stay finite.
   static constexpr double kMaxMagnitude = 1e100;
 
   static double checked(double value) {
@@ -76,21 +91,25 @@ class RealAccumulator {
   }
 
   void add(double value) {
-    sum_.add(checked(value));
-    ++samples_;
-    squares_.add(value * value);
-    cubes_.add(value * value * value);
+    const auto bits = std::bit_cast<std::uint64_t>(checked(value));
+    const std::uint64_t binade = bits >> 52;
+    if (places_[binade] == 0) [[unlikely]] {
+      open(binade);
+    }
+    const bool is_normal = binade % 2048 != 0;
+    sums_[places_[binade] - 1].add(bits % (std::uint64_t{1} << 52) | std::uint64_t{is_normal}
+                                                                         << 52);
   }
 
   Tally take();
 
  private:
   [[noreturn]] static void refuse(double value);
+  void open(std::uint64_t binade);
 
-  std::uint64_t samples_ = 0;
-  ExactSum sum_;
-  ExactSum squares_;
-  ExactSum cubes_;
+  // The mantissas of each sign and exponent that has occurred, and its place among them, from 1.
+  std::vector<PowerSums> sums_;
+  std::array<std::uint16_t, 4096> places_{};
 };
 
 /// For a vector of whole units, or a ratio.
