@@ -49,4 +49,12 @@ class ByteTable {
 void count_bytes(Isa isa, const std::uint8_t* column, std::size_t lanes,
                  std::span<std::uint64_t> counts);
 
+/// The same for each lane apart: adds one to the lane's byte in column `value` of `counts`, which
+/// has `values` columns. They must be emptied every 255 calls.
+void count_bytes_by_lane(Isa isa, const std::uint8_t* column, std::size_t lanes, std::size_t values,
+                         ByteColumns counts);
+
+/// Adds `worth` times each lane's count to its total, and empties the column.
+void cash_counts(Isa isa, std::uint8_t* counts, std::int64_t worth, std::span<std::int64_t> totals);
+
 }  // namespace croupier

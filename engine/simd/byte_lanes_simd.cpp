@@ -97,6 +97,25 @@ void count_bytes(const std::uint8_t* column, std::size_t lanes, std::span<std::u
   }
 }
 
+void count_bytes_by_lane(const std::uint8_t* column, std::size_t lanes, std::size_t values,
+                         ByteColumns counts) {
+  for (std::uint32_t value = 0; value < values; ++value) {
+    std::uint8_t* count = counts[value];
+    for (std::size_t lane = 0; lane < lanes; lane += kBytesPerVector) {
+      hn::Store(
+          count_if_equal(hn::Load(d8, column + lane), splat(value), hn::Load(d8, count + lane)), d8,
+          count + lane);
+    }
+  }
+}
+
+// Left to the compiler, which knows each target's best 64-bit multiply.
+void cash_counts(std::uint8_t* HWY_RESTRICT counts, std::int64_t worth,
+                 std::span<std::int64_t> totals) {
+  for (std::size_t lane = 0; lane < totals.size(); ++lane) totals[lane] += worth * counts[lane];
+  std::fill_n(counts, (totals.size() + kWidestVector - 1) / kWidestVector * kWidestVector, 0);
+}
+
 }  // namespace croupier::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
@@ -107,6 +126,16 @@ namespace croupier {
 void count_bytes(Isa isa, const std::uint8_t* column, std::size_t lanes,
                  std::span<std::uint64_t> counts) {
   CROUPIER_DISPATCH(isa, count_bytes, column, lanes, counts);
+}
+
+void count_bytes_by_lane(Isa isa, const std::uint8_t* column, std::size_t lanes, std::size_t values,
+                         ByteColumns counts) {
+  CROUPIER_DISPATCH(isa, count_bytes_by_lane, column, lanes, values, counts);
+}
+
+void cash_counts(Isa isa, std::uint8_t* counts, std::int64_t worth,
+                 std::span<std::int64_t> totals) {
+  CROUPIER_DISPATCH(isa, cash_counts, counts, worth, totals);
 }
 
 }  // namespace croupier

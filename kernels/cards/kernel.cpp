@@ -12,11 +12,24 @@ namespace {
 Patterns patterns_of_shape(std::uint32_t shape, bool flush) {
   const bool straight = shape == kStraightShape || shape == kTopStraightShape;
   const std::uint32_t pairs = straight ? 0 : shape;
-  return pattern_if(pairs >= 1, kPair) | pattern_if(pairs == 2 || pairs == 4, kTwoPair) |
-         pattern_if(pairs >= 3, kThreeOfAKind) | pattern_if(pairs == 4, kFullHouse) |
+  const bool two_ranks = pairs == 2 || pairs == 4 || pairs == kFourAndPairShape;
+  return pattern_if(pairs >= 1, kPair) | pattern_if(two_ranks, kTwoPair) |
+         pattern_if(pairs >= 3, kThreeOfAKind) | pattern_if(two_ranks && pairs >= 3, kFullHouse) |
          pattern_if(pairs >= 6, kFourOfAKind) | pattern_if(straight, kStraight) |
          pattern_if(flush, kFlush) | pattern_if(flush && straight, kStraightFlush) |
          pattern_if(flush && shape == kTopStraightShape, kRoyalFlush);
+}
+
+/// The listed rows in the order in which they take a hand from each other: `kNothing` first, then
+/// the worst paid.
+std::vector<Row> rows_by_claim(const PayTable& pay) {
+  std::vector<Row> rows;
+  for (std::size_t row = 0; row < pay.rows.size(); ++row) {
+    if (pay.rows[row]) rows.push_back(static_cast<Row>(row));
+  }
+  std::sort(rows.begin() + 1, rows.end(),
+            [&](Row a, Row b) { return *pay.rows[a] < *pay.rows[b]; });
+  return rows;
 }
 
 class KernelPlayer final : public Player {
@@ -24,9 +37,15 @@ class KernelPlayer final : public Player {
   KernelPlayer(const Rules& rules, Stream stream, Isa isa)
       : draws_(stream, isa), rules_(rules), isa_(isa), hands_(rules.shoe().hand, kBlockLanes) {
     tables_.needs_suits_or_order = rules.pay().needs_suits_or_order();
+    const std::vector<Row> rows = rows_by_claim(rules.pay());
+    for (const Row row : rows) gains_.push_back(rules.gain_in_units(pattern_if(true, row)));
+    const auto entry = [&](std::uint32_t shape, bool flush) {
+      const Row row = rules.pay().paying_row(patterns_of_shape(shape, flush));
+      return static_cast<std::uint8_t>(std::ranges::find(rows, row) - rows.begin());
+    };
     for (std::uint32_t shape = 0; shape < tables_.mixed.size(); ++shape) {
-      tables_.mixed[shape] = index_of(rules.gain_in_units(patterns_of_shape(shape, false)));
-      tables_.flush[shape] = index_of(rules.gain_in_units(patterns_of_shape(shape, true)));
+      tables_.mixed[shape] = entry(shape, false);
+      tables_.flush[shape] = entry(shape, true);
     }
   }
 
@@ -35,12 +54,6 @@ class KernelPlayer final : public Player {
   }
 
  private:
-  std::uint8_t index_of(std::int64_t gain) {
-    const auto index = std::ranges::find(gains_, gain) - gains_.begin();
-    if (index == std::ssize(gains_)) gains_.push_back(gain);
-    return static_cast<std::uint8_t>(index);
-  }
-
   /// For each lane, the index in `gains_` of what its next hand pays.
   const std::uint8_t* deal(Lanes lanes, const StopFlag& stop) {
     stop.throw_if_requested();
@@ -56,18 +69,21 @@ class KernelPlayer final : public Player {
       count_bytes(isa_, deal(lanes, stop), lanes.count, counts);
     });
     Histogram histogram;
-    for (std::size_t i = 0; i < counts.size(); ++i) histogram[gains_[i]] = counts[i];
+    for (std::size_t i = 0; i < counts.size(); ++i) histogram[gains_[i]] += counts[i];
     return Tally::of(std::move(histogram));
   }
 
   Tally play_sessions(TrialRange trials, const StopFlag& stop) {
     std::vector<std::int64_t> totals;
+    ByteTable counts(gains_.size(), kBlockLanes);
     for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
       draws_.seek(lanes);
       totals.assign(lanes.count, 0);
-      for (std::uint32_t hand = 0; hand < rules_.hands(); ++hand) {
-        const std::uint8_t* paid = deal(lanes, stop);
-        for (std::size_t lane = 0; lane < totals.size(); ++lane) totals[lane] += gains_[paid[lane]];
+      for (std::uint32_t dealt = 1; dealt <= rules_.hands(); ++dealt) {
+        count_bytes_by_lane(isa_, deal(lanes, stop), lanes.count, gains_.size(), counts.columns());
+        if (dealt % 255 != 0 && dealt != rules_.hands()) continue;
+        for (std::size_t i = 0; i < gains_.size(); ++i)
+          cash_counts(isa_, counts[i], gains_[i], totals);
       }
       for (const std::int64_t total : totals) sessions_.add(total);
     });
@@ -89,9 +105,6 @@ std::optional<std::string> kernel_misfit(const Rules& rules) {
   if (rules.shoe().size() > ByteDraws::kMaxDeck) {
     return fmt::format("a shoe of more than {} cards does not fit a byte lane",
                        ByteDraws::kMaxDeck);
-  }
-  if (rules.shoe().hand > kMaxShapedHand) {
-    return fmt::format("the kernel takes hands of at most {} cards", kMaxShapedHand);
   }
   return std::nullopt;
 }

@@ -59,5 +59,29 @@ TEST_CASE("every target counts bytes as a plain loop does") {
   }
 }
 
+TEST_CASE("every target sums what each lane's bytes are worth") {
+  const std::vector<std::int64_t> worths{-10, 3, std::int64_t{1} << 52};
+  for (const Isa isa : std::span(available_isas()).subspan(1)) {
+    pcg32 noise(1);
+    ByteTable table(1, 131);
+    ByteTable counts(worths.size(), 131);
+    std::vector<std::int64_t> expected(131);
+    std::vector<std::int64_t> totals(131);
+    for (const int calls : {255, 2}) {
+      for (int call = 0; call < calls; ++call) {
+        for (std::uint32_t lane = 0; lane < 131; ++lane) {
+          table[0][lane] = static_cast<std::uint8_t>(noise(1 + lane % 3));
+          expected[lane] += worths[table[0][lane]];
+        }
+        count_bytes_by_lane(isa, table[0], 131, worths.size(), counts.columns());
+      }
+      for (std::size_t i = 0; i < worths.size(); ++i)
+        cash_counts(isa, counts[i], worths[i], totals);
+      CAPTURE(isa_name(isa));
+      CHECK(totals == expected);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace croupier
