@@ -64,6 +64,18 @@ std::map<std::string, ExactValue> enumerate_round(const Rules& rules,
   return outcomes.values();
 }
 
+/// Tells one trial of a round, draw by draw.
+template <class Rules>
+void replay_round(const Rules& rules, const std::vector<Quantity>& quantities, Stream stream,
+                  std::uint64_t trial, const Listener& listener) {
+  const Lanes lanes = Lanes::of_sample(trial);
+  BlockBits bits(stream, Isa::kScalar);
+  bits.seek(lanes, 0);
+  Narrated chance(Chance(bits, lanes.first), listener);
+  const auto outcome = rules.play(chance);
+  listener(describe_outcome(quantities, outcome));
+}
+
 /// A whole Game from a round's rules. A built-in game overrides what it can do faster.
 template <class Rules>
 class RoundGame : public Game {
@@ -88,12 +100,7 @@ class RoundGame : public Game {
 
   void replay(const Plan& /*plan*/, Stream stream, std::uint64_t trial,
               const Listener& listener) const override {
-    const Lanes lanes = Lanes::of_sample(trial);
-    BlockBits bits(stream, Isa::kScalar);
-    bits.seek(lanes, 0);
-    Narrated chance(Chance(bits, lanes.first), listener);
-    const auto outcome = rules_.play(chance);
-    listener(describe_outcome(quantities_, outcome));
+    replay_round(rules_, quantities_, stream, trial, listener);
   }
 
  protected:
