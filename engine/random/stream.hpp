@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -19,12 +20,14 @@ inline constexpr std::uint64_t kMaxTrials = 1'000'000'000'000'000;
 
 enum class Generator { kPcg, kPhilox };
 
+inline constexpr std::array kGenerators{Generator::kPcg, Generator::kPhilox};
+
 constexpr std::string_view generator_name(Generator generator) {
   return generator == Generator::kPcg ? "pcg" : "philox";
 }
 
 constexpr std::optional<Generator> parse_generator(std::string_view name) {
-  for (const auto generator : {Generator::kPcg, Generator::kPhilox}) {
+  for (const auto generator : kGenerators) {
     if (name == generator_name(generator)) return generator;
   }
   return std::nullopt;

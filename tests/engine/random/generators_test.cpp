@@ -31,7 +31,7 @@ TEST_CASE("Philox is Random123's") {
 #endif
 
 TEST_CASE("every row of a column is pcg-cpp's or Philox's own output, on every target") {
-  for (const Generator generator : reference::kGenerators) {
+  for (const Generator generator : kGenerators) {
     for (const std::uint32_t index : {0, 1, 3, 40}) {
       const Stream stream{generator, 0x0123456789ABCDEF};
       const std::uint64_t block = kMaxTrials / kBlockLanes - index;
@@ -56,7 +56,7 @@ TEST_CASE("every row of a column is pcg-cpp's or Philox's own output, on every t
 
 TEST_CASE("a readout takes its words in the order that it names") {
   using Order = Readout::Order;
-  for (const Generator generator : reference::kGenerators) {
+  for (const Generator generator : kGenerators) {
     const auto expected = [&](Order order, std::uint32_t n, std::uint64_t half) {
       const Stream stream{generator, 5};
       switch (order) {

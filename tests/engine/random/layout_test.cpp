@@ -56,7 +56,7 @@ TEST_CASE("version 1 of the layout gives its known answers") {
 /// both generators on every target. One BlockBits serves two steps, as in a run.
 template <class Trial>
 void check_against_reference(Lanes lanes, int least_retries, Trial trial) {
-  for (const Generator generator : reference::kGenerators) {
+  for (const Generator generator : kGenerators) {
     for (const Isa isa : available_isas()) {
       const Stream stream{generator, 77};
       BlockBits bits(stream, isa);

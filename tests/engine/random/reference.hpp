@@ -13,8 +13,6 @@
 
 namespace croupier::reference {
 
-inline constexpr std::array kGenerators{Generator::kPcg, Generator::kPhilox};
-
 /// The draws of one step of one sample.
 struct Draws {
   Stream stream;

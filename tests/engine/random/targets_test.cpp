@@ -12,7 +12,7 @@ const std::vector<Lanes> kStretches{
 TEST_CASE("every target retries the pieces that a bound rejects") {
   // These reject none, 1, 4, 536 and 13,104 of the 65,536 pieces.
   const std::uint32_t bound = GENERATE(as<std::uint32_t>{}, 16384, 3, 6, 1000, 13108);
-  for (const Generator generator : reference::kGenerators) {
+  for (const Generator generator : kGenerators) {
     int retried = 0;
     int most_retries = 0;
     const auto check = [&](Lanes lanes) {
@@ -49,7 +49,7 @@ TEST_CASE("every target retries the pieces that a bound rejects") {
 /// Holds the columns that `fill(draws, columns)` makes to what `plain(reference)` gives each lane.
 template <class Fill, class Plain>
 void check_byte_columns(std::size_t columns, Fill fill, Plain plain) {
-  for (const Generator generator : reference::kGenerators) {
+  for (const Generator generator : kGenerators) {
     for (const Lanes lanes : kStretches) {
       std::vector<std::vector<std::uint32_t>> expected;
       std::uint32_t next_draw = 0;

@@ -1,0 +1,8 @@
+add_executable(croupier_bench)
+croupier_add_folders(croupier_bench .)
+target_link_libraries(croupier_bench PRIVATE croupier_kernels croupier::pcg benchmark::benchmark)
+
+# The baseline gets every advantage; the user's rules get the flags of a portable build.
+set_source_files_properties(baseline.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast" SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(user_rules.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

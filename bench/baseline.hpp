@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace croupier::bench {
+
+/// A hand-written simulation of one preset.
+struct BaselineLoop {
+  const char* preset;
+  double (*estimate)(std::uint64_t stream, std::int64_t trials);
+};
+
+extern const std::array<BaselineLoop, 4> kBaselineLoops;
+
+}  // namespace croupier::bench

@@ -1,0 +1,111 @@
+// Times the generators, every preset that has a kernel, and a user's plain rules, each beside the
+// baseline, and prints the ratios. Takes Google Benchmark's options, such as
+// --benchmark_filter='^(cards|bits)/' and --benchmark_out=FILE.json.
+
+#include <algorithm>
+
+#include "bench/baseline.hpp"
+#include "bench/ratios.hpp"
+#include "bench/user_rules.hpp"
+#include "engine/random/column.hpp"
+#include "engine/rules/setup.hpp"
+#include "kernels/catalogue.hpp"
+
+namespace croupier::bench {
+namespace {
+
+void time_baseline(benchmark::State& state, const BaselineLoop& loop) {
+  constexpr std::int64_t kTrials = 1 << 16;
+  std::uint64_t stream = 0;
+  while (state.KeepRunning()) benchmark::DoNotOptimize(loop.estimate(stream++, kTrials));
+  state.SetItemsProcessed(state.iterations() * kTrials);
+}
+
+void time_bits(benchmark::State& state, Generator generator, Isa isa) {
+  Pieces pieces;
+  std::uint64_t block = 0;
+  while (state.KeepRunning()) Column({generator, 1}, block++, 0, 0).fill_row(isa, {}, 0, pieces);
+  state.SetItemsProcessed(state.iterations() * kBlockLanes / 2);
+}
+
+void time_game(benchmark::State& state, const Game& game, const Plan& plan, Generator generator,
+               Isa isa) {
+  // Whole chunks, as in a run, and enough of them to hide the making of a tally.
+  const std::uint64_t least = isa == Isa::kScalar || game.why_plain() ? 1 << 16 : 1 << 22;
+  const std::uint64_t batch =
+      std::max<std::uint64_t>(least / plan.trials_per_chunk(), 1) * plan.trials_per_chunk();
+  const auto player = game.player(plan, {generator, 1}, isa);
+  const std::uint64_t pieces_before = Column::pieces_filled();
+  std::uint64_t trials = 0;
+  for (; state.KeepRunning(); trials += batch) {
+    player->play({trials, trials + batch}, StopFlag::never());
+  }
+  state.SetItemsProcessed(static_cast<std::int64_t>(trials));
+  state.counters["words"] = static_cast<double>(Column::pieces_filled() - pieces_before) / 2 /
+                            static_cast<double>(trials);
+}
+
+std::vector<NamedGame> games_to_time() {
+  std::vector<NamedGame> games;
+  for (const Family& family : built_in_games()) {
+    for (const Preset& preset : family.presets) {
+      auto game = set_up(built_in_games(), preset.name).game;
+      if (!game->why_plain()) games.push_back({preset.name, preset.name, std::move(game)});
+    }
+  }
+  std::ranges::move(user_games(), std::back_inserter(games));
+  return games;
+}
+
+void add(const std::string& name, const std::function<void(benchmark::State&)>& time) {
+  benchmark::RegisterBenchmark(name.c_str(), time)->MinTime(0.005);
+}
+
+void add_benchmarks(const std::vector<NamedGame>& games) {
+  for (const BaselineLoop& loop : kBaselineLoops) {
+    add(baseline_name(loop.preset), [&](benchmark::State& state) { time_baseline(state, loop); });
+  }
+  for (const Generator generator : kGenerators) {
+    for (const Isa isa : available_isas()) {
+      add(bits_name(generator, isa),
+          [=](benchmark::State& state) { time_bits(state, generator, isa); });
+    }
+  }
+  for (const NamedGame& named : games) {
+    Search search;
+    const Plan plan = named.game->prepare(search);
+    for (const Generator generator : kGenerators) {
+      for (const Isa isa : available_isas()) {
+        add(game_name(named.name, generator, isa), [=, &named](benchmark::State& state) {
+          time_game(state, *named.game, plan, generator, isa);
+        });
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace croupier::bench
+
+int main(int argc, char** argv) {
+  using namespace croupier::bench;
+
+  // Many short repetitions in random order, so that a busy spell slows no benchmark alone.
+  std::string repeat = "--benchmark_repetitions=15";
+  std::string interleave = "--benchmark_enable_random_interleaving=true";
+  std::vector<char*> arguments{argv[0], repeat.data(), interleave.data()};
+  arguments.insert(arguments.end(), argv + 1, argv + argc);
+  int count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+  if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
+
+  const std::vector<NamedGame> games = games_to_time();
+  add_benchmarks(games);
+  RatioReporter reporter;
+  if (benchmark::RunSpecifiedBenchmarks(&reporter) == 0) return 2;
+  benchmark::Shutdown();
+
+  reporter.print_bits();
+  RatioReporter::print_game_heading();
+  for (const NamedGame& named : games) reporter.print_game(named.name, named.baseline);
+}
