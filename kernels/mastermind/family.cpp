@@ -1,7 +1,112 @@
 #include "kernels/mastermind/family.hpp"
 
-namespace croupier::mastermind {
+#include "engine/game/round.hpp"
+#include "kernels/mastermind/adviser.hpp"
+#include "kernels/mastermind/sitting.hpp"
+#include "kernels/mastermind/solutions.hpp"
 
-Family family() { return {"mastermind", {}, nullptr}; }
+namespace croupier::mastermind {
+namespace {
+
+class MastermindGame final : public RoundGame<Round> {
+ public:
+  MastermindGame(Rules rules, const std::shared_ptr<Board>& board)
+      : RoundGame({board, rules.turns},
+                  {{.name = "guesses", .range = Quantity::Range::kNonNegative},
+                   {.name = "win", .range = Quantity::Range::kZeroOrOne}}),
+        rules_(std::move(rules)),
+        board_(board),
+        tree_(std::move(rules_.given_tree)) {}
+
+  Solution exact(Search& search) override {
+    if (rules_.method == Method::kRandomConsistent) {
+      throw OutOfReach("strategy: random-consistent has no exact answer; simulate it instead");
+    }
+    return rules_.method == Method::kOptimal ? best(search) : tree_solution(rules_, tree(search));
+  }
+
+  std::optional<Solution> optimize(const OptimizeOptions& options, Search& search) override {
+    if (!options.solve.empty()) {
+      throw UsageError("--solve: mastermind has no rule to make fair; leave the option out");
+    }
+    return best(search);
+  }
+
+  [[nodiscard]] bool optimizes_quickly() const override { return is_quick_to_solve(rules_); }
+  [[nodiscard]] Objective objective() const override { return {.maximize = false}; }
+
+  [[nodiscard]] std::vector<std::string> candidates() const override {
+    return {"strategy=knuth", "strategy=most-parts", "strategy=entropy", "strategy=expected-size",
+            "strategy=first-consistent"};
+  }
+
+  Plan prepare(Search& search) override {
+    if (rules_.method != Method::kRandomConsistent && !board_->playbook) {
+      board_->playbook.emplace(board_->codes, tree(search));
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::uint64_t default_trials() const override {
+    if (rules_.method != Method::kRandomConsistent) return 10'000'000;
+    std::uint64_t trials = 10'000'000;  // each of these marks every secret
+    while (trials * board_->codes.size() > 2'000'000'000) trials /= 10;
+    return trials;
+  }
+
+  bool play(Conversation& person, Stream stream, Search& search) override {
+    const Lanes lanes = Lanes::of_sample(0);
+    BlockBits bits(stream, Isa::kScalar);
+    bits.seek(lanes, 0);
+    Chance chance(bits, lanes.first);
+    play_with(person, rules_, *board_, chance, search, [&] { prepare(search); });
+    return true;
+  }
+
+ private:
+  const Optimum& optimum(Search& search) {
+    if (!optimum_.complete) optimum_ = find_optimum(board_->codes, rules_.aim, search);
+    return optimum_;
+  }
+
+  Solution best(Search& search) { return optimum_solution(rules_, board_->codes, optimum(search)); }
+
+  const Tree& tree(Search& search) {
+    if (tree_) return *tree_;
+    if (rules_.method != Method::kOptimal) {
+      return tree_.emplace(heuristic_tree(rules_, board_->codes, rules_.method, search.stop()));
+    }
+    if (!best(search).complete) throw Stopped();
+    return tree_.emplace(grow_tree(board_->codes, optimum_.best.guesses));
+  }
+
+  Rules rules_;
+  std::shared_ptr<Board> board_;
+  std::optional<Tree> tree_;
+  Optimum optimum_;
+};
+
+std::unique_ptr<Game> make_game(RuleReader& reader) {
+  Rules rules = read_rules(reader);
+  const auto board = std::make_shared<Board>(Board{Codes(rules.shape, rules.excluded)});
+  if (rules.aim.opening) board->opening = board->codes.index_of(*rules.aim.opening);
+  return std::make_unique<MastermindGame>(std::move(rules), board);
+}
+
+}  // namespace
+
+Family family() {
+  return {
+      "mastermind",
+      {{"mastermind", "find a code of 4 pegs in 6 colours, by Knuth's strategy"},
+       {"mastermind-optimal",
+        "the same, by the strategy with the fewest guesses on average",
+        {{"strategy", "optimal"}}},
+       {"mastermind-7",
+        "4 pegs in 7 colours, and the secret is never 6666",
+        {{"colors", 7}, {"exclude", Json::array({{6, 6, 6, 6}})}}},
+       {"bulls-and-cows", "4 different digits out of 10", {{"colors", 10}, {"repeats", false}}}},
+      make_game};
+}
 
 }  // namespace croupier::mastermind

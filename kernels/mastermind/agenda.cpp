@@ -1,0 +1,244 @@
+#include "kernels/mastermind/agenda.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/mastermind/agenda_parts.hpp"
+#include "kernels/mastermind/symmetry.hpp"
+
+namespace croupier::mastermind {
+namespace {
+
+/// This many openings get a greedy strategy, and the best of those is solved first.
+constexpr std::size_t kContenders = 3;
+
+/// Past this, a gradual search would hold too many lists of second guesses at once.
+constexpr std::size_t kMaxGradualOpenings = 32;
+
+/// Enough second guesses to outweigh a message, and few enough to take a second or so.
+std::size_t batch_size(const Codes& codes, const Branch& branch) {
+  return std::clamp<std::size_t>((std::size_t{1} << 30) / (codes.size() * branch.size), 4, 1024);
+}
+
+}  // namespace
+
+bool OpeningAgenda::Opening::is_settled() const {
+  return is_surveyed && std::ranges::all_of(branches, &Branch::is_settled);
+}
+
+bool OpeningAgenda::Opening::is_busy() const {
+  return is_out || std::ranges::any_of(branches, &Branch::is_busy);
+}
+
+OpeningAgenda::OpeningAgenda(const Codes& codes, Aim aim, bool gradual, const StopFlag& stop)
+    : codes_(codes), aim_(aim) {
+  const Secrets secrets = codes.secrets();
+  std::vector<Candidate> guesses;
+  if (aim.opening) {
+    guesses.push_back({0, codes.index_of(*aim.opening)});
+  } else {
+    const Secrets allowed = aim.consistent ? secrets : codes.all();
+    for (const Index guess : distinct_guesses(codes, secrets, allowed))
+      guesses.push_back({0, guess});
+  }
+  sort_by_promise(GuessList(codes, codes.all()), secrets, guesses, stop);
+  for (const Candidate& candidate : guesses) openings_.push_back({.guess = candidate.guess});
+  stage_ = gradual && openings_.size() <= kMaxGradualOpenings ? 0 : kNever;
+  start_depth(aim.least_depth ? 1 : aim.max_depth);
+  take_stock();
+}
+
+void OpeningAgenda::start_depth(Depth depth) {
+  depth_ = depth;
+  const auto marks = static_cast<std::uint8_t>(codes_.shape().losing_marks());
+  const Reach any{marks, static_cast<std::uint8_t>(marks + 2)};
+  const Total lower = any.least_total(static_cast<Total>(codes_.secrets().size()), depth);
+  for (Opening& opening : openings_) opening = {.guess = opening.guess, .lower = lower};
+}
+
+void OpeningAgenda::add_up(Opening& opening) const {
+  auto lower = static_cast<Total>(codes_.secrets().size());
+  Total upper = lower;
+  for (const Branch& branch : opening.branches) {
+    lower += branch.lower();
+    upper += branch.best.total;
+  }
+  opening.lower = std::clamp(lower, opening.lower, kNever);
+  opening.upper = std::min(upper, kNever);
+}
+
+Total OpeningAgenda::bound_for(const Opening& opening) const {
+  if (leader_ == nullptr) return kNever;
+  return leader_->upper + (opening.guess <= leader_->guess ? 1 : 0);
+}
+
+bool OpeningAgenda::is_decided(const Opening& opening) const {
+  return &opening == leader_ ? opening.is_settled() : opening.lower >= bound_for(opening);
+}
+
+void OpeningAgenda::take_stock() {
+  while (aim_.least_depth && lower() == kNever && depth_ < aim_.max_depth) start_depth(depth_ + 1);
+  const auto leader = std::ranges::min_element(openings_, {}, [](const Opening& opening) {
+    return std::pair(opening.upper, opening.guess);
+  });
+  leader_ = leader->upper < kNever ? &*leader : nullptr;
+  for (Opening& opening : openings_) {
+    if (&opening != leader_ && is_decided(opening)) {
+      opening = {.guess = opening.guess, .lower = opening.lower};
+    }
+  }
+}
+
+std::optional<Json> OpeningAgenda::survey(Opening& opening, bool greedy) {
+  if (opening.is_surveyed || opening.is_out || is_decided(opening)) return std::nullopt;
+  opening.is_out = true;
+  return Json{{"opening", opening.guess}, {"depth", depth_}, {"greedy", greedy}};
+}
+
+std::optional<Json> OpeningAgenda::second_guesses(const Opening& opening, Branch& branch,
+                                                  std::size_t most) {
+  const std::vector<Candidate> batch = branch.hand_out(most);
+  if (batch.empty()) return std::nullopt;
+  return Json{{"opening", opening.guess},
+              {"depth", depth_},
+              {"mark", branch.mark},
+              {"guesses", to_json(batch)}};
+}
+
+/// Gives one more branch its share of what the opening lacks. False if that must wait.
+bool OpeningAgenda::aim_next_branch(Opening& opening, Total goal) const {
+  auto promised = static_cast<Total>(codes_.secrets().size());
+  Total weights = 0;
+  Branch* next = nullptr;
+  for (Branch& branch : opening.branches) {
+    promised += std::max(branch.lower(), std::min(branch.target, branch.best.total));
+    if (branch.target > 0 || branch.is_settled()) continue;
+    weights += branch.size;
+    if (next == nullptr || branch.size > next->size) next = &branch;
+  }
+  if (next != nullptr && (goal == kNever || promised < goal)) {
+    next->target =
+        goal == kNever ? kNever : next->lower() + share_of(goal - promised, next->size, weights);
+    return true;
+  }
+  if (opening.is_busy() || opening.is_settled()) return false;
+  // Some branches were solved short of their targets, so the others go round again.
+  for (Branch& branch : opening.branches) branch.target = 0;
+  return true;
+}
+
+std::optional<Json> OpeningAgenda::raise(Opening& opening, Total goal) {
+  if (is_decided(opening) || opening.lower >= goal) return std::nullopt;
+  if (!opening.is_surveyed) return survey(opening, false);
+  do {
+    for (Branch& branch : opening.branches) {
+      if (auto part = second_guesses(opening, branch, batch_size(codes_, branch))) return part;
+    }
+  } while (aim_next_branch(opening, goal));
+  return std::nullopt;
+}
+
+std::optional<Json> OpeningAgenda::next_at_this_stage() {
+  const auto contenders = std::span(openings_).first(std::min(kContenders, openings_.size()));
+  for (Opening& opening : contenders) {
+    if (auto part = survey(opening, true)) return part;
+  }
+  if (std::ranges::any_of(contenders, &Opening::is_out)) return std::nullopt;
+  if (leader_ != nullptr) {
+    if (auto part = raise(openings_[leader_ - openings_.data()], stage_)) return part;
+  }
+  for (Opening& opening : openings_) {
+    if (&opening == leader_) continue;
+    if (auto part = raise(opening, std::min(stage_, bound_for(opening)))) return part;
+  }
+  return std::nullopt;
+}
+
+std::optional<Json> OpeningAgenda::next_part() {
+  for (;;) {
+    if (auto part = next_at_this_stage()) return part;
+    if (stage_ == kNever || std::ranges::any_of(openings_, &Opening::is_busy)) return std::nullopt;
+    // Each stage closes a third of the gap, until that is a sixteenth of a guess for each secret.
+    const Total gap = leader_ != nullptr ? leader_->upper - lower() : 0;
+    stage_ = gap > 3 + codes_.secrets().size() / 16 ? lower() + gap / 3 : kNever;
+  }
+}
+
+void OpeningAgenda::absorb(const Json& part, const Json& answer) {
+  const auto opening =
+      std::ranges::find(openings_, part.at("opening").get<Index>(), &Opening::guess);
+  if (opening == openings_.end() || part.at("depth") != depth_) return;
+  if (!part.contains("mark")) {
+    opening->is_out = false;
+    if (answer.is_null() || is_decided(*opening)) return;
+    opening->is_surveyed = true;
+    for (const Json& branch : answer) opening->branches.push_back(read_branch(codes_, branch));
+  } else {
+    const auto branch =
+        std::ranges::find(opening->branches, part.at("mark").get<Mark>(), &Branch::mark);
+    if (branch == opening->branches.end() || answer.is_null()) return;
+    branch->take_back(read_candidates(codes_, answer.at("guesses")),
+                      read_strategy(codes_, answer.at("best")));
+  }
+  add_up(*opening);
+  take_stock();
+}
+
+Json OpeningAgenda::save() const {
+  Json openings = Json::array();
+  for (const Opening& opening : openings_) {
+    Json& saved = openings.emplace_back(Json{{"guess", opening.guess}, {"lower", opening.lower}});
+    if (opening.is_surveyed) saved["branches"] = Json::array();
+    for (const Branch& branch : opening.branches) saved["branches"].push_back(to_json(branch));
+  }
+  return {{"depth", depth_}, {"stage", stage_}, {"openings", std::move(openings)}};
+}
+
+void OpeningAgenda::restore(const Json& saved) {
+  depth_ = saved.at("depth").get<Depth>();
+  stage_ = saved.at("stage").get<Total>();
+  openings_.resize(std::max<std::size_t>(1, saved.at("openings").size()));
+  for (std::size_t i = 0; i < openings_.size(); ++i) {
+    const Json& json = saved.at("openings").at(i);
+    Opening& opening = openings_[i];
+    opening = {.guess = read_index(codes_, json.at("guess")),
+               .lower = std::min(kNever, json.at("lower").get<Total>()),
+               .is_surveyed = json.contains("branches")};
+    if (!opening.is_surveyed) continue;
+    for (const Json& branch : json["branches"]) {
+      opening.branches.push_back(read_branch(codes_, branch));
+    }
+    add_up(opening);
+  }
+  take_stock();
+}
+
+Total OpeningAgenda::lower() const {
+  return std::ranges::min_element(openings_, {}, &Opening::lower)->lower;
+}
+
+Strategy OpeningAgenda::best() const {
+  if (leader_ == nullptr) return {};
+  Strategy whole{leader_->upper, {leader_->guess}};
+  for (const Branch& branch : leader_->branches) {
+    whole.guesses.insert(whole.guesses.end(), branch.best.guesses.begin(),
+                         branch.best.guesses.end());
+  }
+  return whole;
+}
+
+bool OpeningAgenda::is_finished() const {
+  return std::ranges::all_of(openings_,
+                             [&](const Opening& opening) { return is_decided(opening); });
+}
+
+std::string OpeningAgenda::status() const {
+  const std::string within = depth_ == kAnyDepth ? "" : fmt::format(" within {} guesses", depth_);
+  if (lower() == kNever) return "no strategy wins" + within;
+  const auto open = std::ranges::count_if(
+      openings_, [&](const Opening& opening) { return !is_decided(opening); });
+  return fmt::format("total{}: lower bound {}, upper bound {}; {} of {} openings undecided", within,
+                     lower(), leader_ != nullptr ? std::to_string(leader_->upper) : "none yet",
+                     open, openings_.size());
+}
+
+}  // namespace croupier::mastermind

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace croupier::mastermind {
+
+/// The guesses that a strategy makes, summed over a set of secrets.
+using Total = std::uint32_t;
+
+/// A total this large means that the set cannot be solved within its depth.
+inline constexpr Total kNever = 1 << 24;
+
+/// How many guesses are left.
+using Depth = std::uint8_t;
+
+inline constexpr Depth kAnyDepth = 255;
+
+/// What is left for a part of `size` secrets. A limit that cannot bind is dropped.
+constexpr Depth depth_below(Depth depth, std::size_t size) {
+  return depth == kAnyDepth || depth > size ? kAnyDepth : static_cast<Depth>(depth - 1);
+}
+
+/// How well any one guess can split a set, and so any of its subsets.
+struct Reach {
+  std::uint8_t parts = 0;  ///< the most that a guess leaves open
+  std::uint8_t merit = 0;  ///< the same, counting two more for a guess that may win
+
+  /// The most secrets that `depth` guesses can tell apart, or kNever if that is more.
+  [[nodiscard]] constexpr Total capacity(Depth depth) const {
+    if (depth == kAnyDepth) return kNever;
+    Total secrets = 0;
+    for (; depth > 0; --depth) secrets = std::min(kNever, 1 + parts * secrets);
+    return secrets;
+  }
+
+  /// A lower bound for `size` secrets. A total counts the secrets still unfound before each guess,
+  /// and those found within one guess and within two add up to at most the merit.
+  [[nodiscard]] constexpr Total least_total(Total size, Depth depth) const {
+    if (size > capacity(depth)) return kNever;
+    Total total = 2 * size - 1 + (size >= merit ? size + 1 - merit : 0);
+    for (Total found = capacity(3); found < size; found = 1 + parts * found) total += size - found;
+    return total;
+  }
+};
+
+/// What has been proved of a set.
+struct Known {
+  Total lower = 0;
+  Reach reach{};
+  bool exact = false;  ///< whether `lower` is the least total
+};
+
+/// The piece of `slack` that falls to one of several parts, by its weight among theirs. Raising a
+/// bound costs more with each step, so the cheapest refutation raises all of them a little.
+constexpr Total share_of(Total slack, std::uint64_t weight, std::uint64_t weights) {
+  return static_cast<Total>((slack * weight + weights - 1) / weights);
+}
+
+}  // namespace croupier::mastermind

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "engine/simd/byte_lanes.hpp"
+#include "kernels/mastermind/codes.hpp"
+
+// The vector kernels. Each byte lane is one guess, and the secrets pass by a row at a time.
+
+namespace croupier::mastermind {
+
+/// Guesses are taken this many at a time. Lists of them are padded to whole tiles.
+inline constexpr std::size_t kTile = 256;
+
+/// The most secrets whose marks can be counted in a byte.
+inline constexpr std::size_t kMaxByteCount = 255;
+
+/// For each of some secrets, its marks against a list of guesses.
+struct MarkRows {
+  const std::uint8_t* first;
+  std::size_t stride;
+  std::span<const Index> rows;
+
+  const std::uint8_t* operator[](std::size_t i) const { return first + rows[i] * stride; }
+};
+
+/// Shuffle tables that turn a losing mark into a bit, or into a one in a four-bit counter.
+struct MarkLookup {
+  explicit MarkLookup(const Shape& shape);
+
+  std::uint32_t marks;
+  alignas(16) std::uint8_t bit[(kMarkValues + 7) / 8][16]{};
+  alignas(16) std::uint8_t nibble[(kMarkValues + 1) / 2][16]{};
+};
+
+/// The size of each part, for each guess of a tile.
+template <class Count>
+struct alignas(kWidestVector) PartSizes {
+  Count of[kMarkValues][kTile];
+};
+
+enum class Heuristic { kKnuth, kMostParts, kEntropy, kExpectedSize };
+
+/// `weigh` counts the sum of size * log2(size) in this fraction of one.
+inline constexpr std::uint32_t kEntropyScale = 64;
+
+/// A part pays one for each secret past each knot. A part over `most` cannot be solved in time.
+struct Knots {
+  std::array<std::uint32_t, 3> at;
+  std::uint32_t most;
+};
+
+inline constexpr std::uint32_t kOversized = 1 << 24;
+
+/// Kernels that give each guess of a tile a number, and return the least of them.
+template <class Count>
+struct Reductions {
+  /// A lower bound on the heuristic's penalty, which is tight enough to skip nearly every guess.
+  std::uint32_t (*weigh)(Heuristic, const PartSizes<Count>&, std::uint32_t marks,
+                         std::uint32_t* out);
+
+  /// What the parts pay for passing the knots, or kOversized.
+  std::uint32_t (*overflow)(const Knots&, const PartSizes<Count>&, std::uint32_t marks,
+                            std::uint32_t* out);
+};
+
+struct LaneKernels {
+  /// Marks `secret` against `width` guesses, given as a column for each peg, then for each colour.
+  void (*mark)(const Code& secret, std::uint32_t pegs, ByteColumns guesses, std::size_t width,
+               std::uint8_t* out);
+
+  /// How many parts each guess leaves open. Returns the most, early if that reaches `enough`.
+  std::uint32_t (*count_parts)(const MarkLookup&, const MarkRows&, std::size_t width,
+                               std::uint32_t enough, std::uint8_t* out);
+
+  /// The parts of one tile of guesses, over at most kMaxByteCount rows.
+  void (*size_parts)(const MarkLookup&, const MarkRows&, PartSizes<std::uint8_t>& out);
+
+  void (*add_sizes)(const PartSizes<std::uint8_t>&, std::uint32_t marks,
+                    PartSizes<std::uint32_t>& sums);
+
+  Reductions<std::uint8_t> narrow;
+  Reductions<std::uint32_t> wide;
+
+  [[nodiscard]] const auto& over(const PartSizes<std::uint8_t>& /*sizes*/) const { return narrow; }
+  [[nodiscard]] const auto& over(const PartSizes<std::uint32_t>& /*sizes*/) const { return wide; }
+};
+
+const LaneKernels& lane_kernels(Isa isa);
+
+}  // namespace croupier::mastermind

@@ -1,0 +1,244 @@
+#include "engine/simd/dispatch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "kernels/mastermind/lanes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/mastermind/lanes_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/shims-inl.hpp"
+#include "kernels/mastermind/reductions-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace croupier::mastermind::HWY_NAMESPACE {
+namespace {
+
+#if CROUPIER_VECTOR_TARGET
+
+using namespace simd::HWY_NAMESPACE;
+
+constexpr std::size_t kUnroll = 4;
+constexpr std::size_t kStep = kUnroll * kBytesPerVector;
+
+void mark_lanes(const Code& secret, std::uint32_t pegs, ByteColumns guesses, std::size_t width,
+                std::uint8_t* out) {
+  static constexpr std::uint8_t kAllWhite[16]{0, 1, 3, 6, 10, 15, 21, 28, 36};
+  const Bytes all_white = load_table(kAllWhite);
+  std::uint32_t colors = 0;
+  for (std::uint32_t peg = 0; peg < pegs; ++peg) colors |= 1U << secret.pegs[peg];
+
+  for (std::size_t lane = 0; lane < width; lane += kStep) {
+    Bytes marks[kUnroll];
+    for (Bytes& common : marks) common = hn::Zero(d8);
+    for (std::uint32_t left = colors; left != 0; left &= left - 1) {
+      const auto color = static_cast<std::uint32_t>(std::countr_zero(left));
+      const Bytes uses = splat(secret.uses[color]);
+      const std::uint8_t* column = guesses[pegs + color] + lane;
+      for (std::size_t i = 0; i < kUnroll; ++i) {
+        marks[i] = hn::Add(marks[i], hn::Min(uses, hn::Load(d8, column + i * kBytesPerVector)));
+      }
+    }
+    for (Bytes& common : marks) common = hn::TableLookupBytes(all_white, common);
+    for (std::uint32_t peg = 0; peg < pegs; ++peg) {
+      const Bytes color = splat(secret.pegs[peg]);
+      const std::uint8_t* column = guesses[peg] + lane;
+      for (std::size_t i = 0; i < kUnroll; ++i) {
+        marks[i] = add_one_if(hn::Eq(color, hn::Load(d8, column + i * kBytesPerVector)), marks[i]);
+      }
+    }
+    for (std::size_t i = 0; i < kUnroll; ++i) {
+      hn::Store(marks[i], d8, out + lane + i * kBytesPerVector);
+    }
+  }
+}
+
+/// Looks `marks` up in a table of the sixteen from 16 * `group`. Other marks give zero.
+template <std::size_t kMarks>
+HWY_INLINE Bytes look_up(Bytes table, Bytes marks, std::size_t group) {
+  if (kMarks < 16) return hn::TableLookupBytes(table, marks);
+  Bytes index = group == 0 ? marks : hn::Xor(marks, splat(16 * static_cast<std::uint32_t>(group)));
+#if HWY_ARCH_X86
+  index = hn::Add(index, splat(0x70));  // x86 gives zero for the top bit alone, Arm from 16 up
+#endif
+  return hn::TableLookupBytesOr0(table, index);
+}
+
+HWY_INLINE Bytes low_nibbles(Bytes bytes) { return hn::And(bytes, splat(0x0F)); }
+
+HWY_INLINE Bytes high_nibbles(Bytes bytes) {
+  return low_nibbles(hn::BitCast(d8, hn::ShiftRight<4>(hn::BitCast(d16, bytes))));
+}
+
+template <std::size_t kMarks>
+std::uint32_t count_parts_of(const MarkLookup& lookup, const MarkRows& rows, std::size_t width,
+                             std::uint32_t enough, std::uint8_t* out) {
+  constexpr std::size_t kBytes = (kMarks + 7) / 8;
+  static constexpr std::uint8_t kOnes[16]{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+  const Bytes ones = load_table(kOnes);
+  Bytes tables[kBytes];
+  for (std::size_t b = 0; b < kBytes; ++b) tables[b] = hn::LoadDup128(d8, lookup.bit[b]);
+
+  const std::size_t count = rows.rows.size();
+  Bytes most = hn::Zero(d8);
+  for (std::size_t lane = 0; lane < width; lane += kStep) {
+    Bytes seen[kUnroll][kBytes];
+    for (auto& bytes : seen) {
+      for (Bytes& bits : bytes) bits = hn::Zero(d8);
+    }
+    // Two rows at a time, for a three-way or. Seeing the last row twice does no harm.
+    for (std::size_t row = 0; row < count; row += 2) {
+      const std::uint8_t* one = rows[row] + lane;
+      const std::uint8_t* other = rows[std::min(row + 1, count - 1)] + lane;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < kUnroll; ++i) {
+        const Bytes x = hn::Load(d8, one + i * kBytesPerVector);
+        const Bytes y = hn::Load(d8, other + i * kBytesPerVector);
+#pragma GCC unroll 6
+        for (std::size_t b = 0; b < kBytes; ++b) {
+          seen[i][b] = hn::Or3(seen[i][b], look_up<kMarks>(tables[b], x, b / 2),
+                               look_up<kMarks>(tables[b], y, b / 2));
+        }
+      }
+    }
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kUnroll; ++i) {
+      Bytes parts = hn::Zero(d8);
+      for (const Bytes& bits : seen[i]) {
+        parts = hn::Add(parts, hn::Add(hn::TableLookupBytes(ones, low_nibbles(bits)),
+                                       hn::TableLookupBytes(ones, high_nibbles(bits))));
+      }
+      hn::Store(parts, d8, out + lane + i * kBytesPerVector);
+      most = hn::Max(most, parts);
+    }
+    if (!hn::AllTrue(d8, less(most, splat(enough)))) return enough;
+  }
+  const Halves pairs = hn::BitCast(d16, most);
+  const Halves either = hn::Max(hn::ShiftRight<8>(pairs), hn::And(pairs, hn::Set(d16, 0xFF)));
+  return hn::GetLane(hn::MaxOfLanes(d16, either));
+}
+
+template <std::size_t kMarks>
+void size_parts_of(const MarkLookup& lookup, const MarkRows& rows, PartSizes<std::uint8_t>& out) {
+  constexpr std::size_t kPairs = (kMarks + 1) / 2;
+  constexpr std::size_t kMaxNibble = 15;
+  Bytes tables[kPairs];
+  for (std::size_t p = 0; p < kPairs; ++p) tables[p] = hn::LoadDup128(d8, lookup.nibble[p]);
+
+  const std::size_t count = rows.rows.size();
+  for (std::size_t first = 0; first < count; first += kMaxNibble) {
+    const std::size_t end = std::min(count, first + kMaxNibble);
+    for (std::size_t lane = 0; lane < kTile; lane += kBytesPerVector) {
+      Bytes counters[kPairs];
+      for (Bytes& pair : counters) pair = hn::Zero(d8);
+      for (std::size_t row = first; row < end; ++row) {
+        const Bytes marks = hn::Load(d8, rows[row] + lane);
+#pragma GCC unroll 22
+        for (std::size_t p = 0; p < kPairs; ++p) {
+          counters[p] = hn::Add(counters[p], look_up<kMarks>(tables[p], marks, p / 8));
+        }
+      }
+#pragma GCC unroll 44
+      for (std::size_t mark = 0; mark < kMarks; ++mark) {
+        std::uint8_t* sizes = out.of[mark] + lane;
+        const Bytes pair = counters[mark / 2];
+        const Bytes more = mark % 2 == 0 ? low_nibbles(pair) : high_nibbles(pair);
+        hn::Store(first == 0 ? more : hn::Add(more, hn::Load(d8, sizes)), d8, sizes);
+      }
+    }
+  }
+}
+
+// The counters live in registers, so there is a build for up to 4, 5, 6 and 8 pegs.
+
+std::uint32_t count_parts(const MarkLookup& lookup, const MarkRows& rows, std::size_t width,
+                          std::uint32_t enough, std::uint8_t* out) {
+  if (lookup.marks <= 13) return count_parts_of<13>(lookup, rows, width, enough, out);
+  if (lookup.marks <= 19) return count_parts_of<19>(lookup, rows, width, enough, out);
+  if (lookup.marks <= 26) return count_parts_of<26>(lookup, rows, width, enough, out);
+  return count_parts_of<43>(lookup, rows, width, enough, out);
+}
+
+void size_parts(const MarkLookup& lookup, const MarkRows& rows, PartSizes<std::uint8_t>& out) {
+  if (lookup.marks <= 13) return size_parts_of<13>(lookup, rows, out);
+  if (lookup.marks <= 19) return size_parts_of<19>(lookup, rows, out);
+  if (lookup.marks <= 26) return size_parts_of<26>(lookup, rows, out);
+  size_parts_of<43>(lookup, rows, out);
+}
+
+#else  // for a processor with none of the vector targets
+
+void mark_lanes(const Code& secret, std::uint32_t pegs, ByteColumns guesses, std::size_t width,
+                std::uint8_t* out) {
+  for (std::size_t lane = 0; lane < width; ++lane) {
+    std::uint32_t black = 0;
+    std::uint32_t common = 0;
+    auto unmatched = secret.uses;
+    for (std::uint32_t peg = 0; peg < pegs; ++peg) {
+      const std::uint8_t color = guesses[peg][lane];
+      if (color == secret.pegs[peg]) ++black;
+      if (unmatched[color] == 0) continue;
+      --unmatched[color];
+      ++common;
+    }
+    out[lane] = mark_of(black, common - black);
+  }
+}
+
+std::uint32_t count_parts(const MarkLookup& lookup, const MarkRows& rows, std::size_t width,
+                          std::uint32_t enough, std::uint8_t* out) {
+  const std::uint64_t losing = (std::uint64_t{1} << lookup.marks) - 1;
+  std::uint32_t most = 0;
+  for (std::size_t lane = 0; lane < width && most < enough; ++lane) {
+    std::uint64_t seen = 0;
+    for (std::size_t i = 0; i < rows.rows.size(); ++i) seen |= std::uint64_t{1} << rows[i][lane];
+    out[lane] = static_cast<std::uint8_t>(std::popcount(seen & losing));
+    most = std::max<std::uint32_t>(most, out[lane]);
+  }
+  return most;
+}
+
+void size_parts(const MarkLookup& lookup, const MarkRows& rows, PartSizes<std::uint8_t>& out) {
+  std::memset(out.of, 0, (lookup.marks + 2) * kTile);
+  for (std::size_t i = 0; i < rows.rows.size(); ++i) {
+    for (std::size_t lane = 0; lane < kTile; ++lane) ++out.of[rows[i][lane]][lane];
+  }
+}
+
+#endif
+
+}  // namespace
+
+const LaneKernels& target_kernels() {
+  static constexpr LaneKernels kKernels{mark_lanes,
+                                        count_parts,
+                                        size_parts,
+                                        add_sizes,
+                                        {weigh<std::uint8_t>, overflow<std::uint8_t>},
+                                        {weigh<std::uint32_t>, overflow<std::uint32_t>}};
+  return kKernels;
+}
+
+}  // namespace croupier::mastermind::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace croupier::mastermind {
+
+MarkLookup::MarkLookup(const Shape& shape) : marks(shape.losing_marks()) {
+  for (std::uint32_t mark = 0; mark < marks; ++mark) {
+    bit[mark / 8][mark % 16] = static_cast<std::uint8_t>(1U << (mark % 8));
+    nibble[mark / 2][mark % 16] = mark % 2 == 0 ? 0x01 : 0x10;
+  }
+}
+
+const LaneKernels& lane_kernels(Isa isa) {
+  if (isa == Isa::kScalar) return HWY_STATIC_DISPATCH(target_kernels)();
+  return CROUPIER_DISPATCH(isa, target_kernels, );
+}
+
+}  // namespace croupier::mastermind
+#endif

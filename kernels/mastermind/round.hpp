@@ -1,0 +1,123 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "kernels/mastermind/notation.hpp"
+#include "kernels/mastermind/tree.hpp"
+
+namespace croupier::mastermind {
+
+/// A tree laid out for quick play. Node 0 is the opening.
+class Playbook {
+ public:
+  Playbook(const Codes& codes, const Tree& tree) : marks_(codes.shape().win()) {
+    for (const Tree::Node& node : tree.nodes) {
+      nodes_.push_back({codes.index_of(node.guess), static_cast<std::uint32_t>(next_.size())});
+      if (!node.next.empty()) next_.resize(next_.size() + marks_ + 1);
+      for (const auto& [score, child] : node.next) {
+        next_[nodes_.back().first_next + mark_of(score.black, score.white)] = child;
+      }
+    }
+  }
+
+  [[nodiscard]] Index guess(std::uint32_t node) const { return nodes_[node].guess; }
+
+  /// Some secret must lead to this node and give this losing mark.
+  [[nodiscard]] std::uint32_t next(std::uint32_t node, Mark mark) const {
+    return next_[nodes_[node].first_next + mark];
+  }
+
+ private:
+  struct Node {
+    Index guess;
+    std::uint32_t first_next;
+  };
+
+  std::size_t marks_;
+  std::vector<Node> nodes_;
+  std::vector<std::uint32_t> next_;
+};
+
+/// Keeps the secrets that give `mark` to `guess`. `kept` may be where `secrets` are.
+inline void keep_matching(const Codes& codes, Secrets secrets, Index guess, Mark mark,
+                          std::vector<Index>& kept) {
+  kept.resize(secrets.size());
+  std::size_t count = 0;
+  for (const Index secret : secrets) {
+    kept[count] = secret;
+    count += codes.mark(guess, secret) == mark ? 1 : 0;
+  }
+  kept.resize(count);
+}
+
+/// What a game is played with. Without a playbook, each guess but a given opening is a random
+/// consistent one.
+struct Board {
+  Codes codes;
+  std::optional<Index> opening{};
+  std::optional<Playbook> playbook{};
+};
+
+/// Draw a secret, then guess until it is found.
+struct Round {
+  std::shared_ptr<const Board> board;
+  std::uint32_t turns;
+
+  /// The number of guesses, and whether that is within the turns.
+  std::pair<std::uint32_t, bool> play(auto& chance) const {
+    const Codes& codes = board->codes;
+    const Index secret = pick(chance, codes.secrets());
+    chance.tell([&] { return fmt::format("The secret is {}.", name(secret)); });
+    const std::uint32_t guesses =
+        board->playbook ? follow_playbook(chance, secret) : guess_at_random(chance, secret);
+    chance.tell([&] {
+      return fmt::format("Found with guess {}, {} the {} allowed.", guesses,
+                         guesses <= turns ? "within" : "past", turns);
+    });
+    return {guesses, guesses <= turns};
+  }
+
+ private:
+  [[nodiscard]] std::string name(Index code) const {
+    return spell(board->codes.shape(), board->codes[code].pegs);
+  }
+
+  static Index pick(auto& chance, Secrets codes) {
+    return codes[chance.below(static_cast<std::uint32_t>(codes.size()))];
+  }
+
+  Mark make_guess(auto& chance, std::uint32_t number, Index guess, Index secret) const {
+    const Mark mark = board->codes.mark(guess, secret);
+    chance.tell([&] {
+      return fmt::format("Guess {} is {}: {}.", number, name(guess), spell(score_of(mark)));
+    });
+    return mark;
+  }
+
+  std::uint32_t follow_playbook(auto& chance, Index secret) const {
+    const Playbook& playbook = *board->playbook;
+    for (std::uint32_t number = 1, node = 0;; ++number) {
+      const Mark mark = make_guess(chance, number, playbook.guess(node), secret);
+      if (playbook.guess(node) == secret) return number;
+      node = playbook.next(node, mark);
+    }
+  }
+
+  std::uint32_t guess_at_random(auto& chance, Index secret) const {
+    std::vector<Index> kept;
+    Secrets possible = board->codes.secrets();
+    for (std::uint32_t number = 1;; ++number) {
+      const Index guess = number == 1 && board->opening ? *board->opening : pick(chance, possible);
+      const Mark mark = make_guess(chance, number, guess, secret);
+      if (guess == secret) return number;
+      keep_matching(board->codes, possible, guess, mark, kept);
+      possible = kept;
+    }
+  }
+};
+
+}  // namespace croupier::mastermind
