@@ -36,8 +36,10 @@ struct PresetIndex {
 };
 
 Setup make_setup(std::string name, const Family& family, Field base, std::vector<Assignment> layers,
-                 const std::vector<std::string>& assignments) {
+                 const std::vector<std::string>& assignments,
+                 const std::vector<Assignment>& point) {
   for (const std::string& text : assignments) layers.push_back(parse_assignment(text));
+  layers.insert(layers.end(), point.begin(), point.end());
   RuleReader reader(apply_assignments(family, std::move(base), std::move(layers)));
   std::shared_ptr<Game> game = family.make(reader);
   reader.refuse_unknown_keys();
@@ -74,29 +76,32 @@ Json Setup::rules() const {
 }
 
 Setup set_up(const Catalogue& catalogue, std::string_view game,
-             const std::vector<std::string>& assignments) {
+             const std::vector<std::string>& assignments, const std::vector<Assignment>& point) {
   const PresetIndex index(catalogue);
   if (const auto preset = find_word(game, index.names)) {
     return make_setup(index.names[*preset], *index.families[*preset], index.rules_of(*preset), {},
-                      assignments);
+                      assignments, point);
   }
   const std::string file(game);
   if (!names_a_file(file)) {
     throw UsageError(fmt::format("\"{}\" is neither a game nor a rules file; {}", excerpt(game),
                                  suggest(game, index.names)));
   }
-  return set_up_from_text(catalogue, read_text_file(file, kMaxRulesMegabytes), file, assignments);
+  return set_up_from_text(catalogue, read_text_file(file, kMaxRulesMegabytes), file, assignments,
+                          point);
 }
 
 Setup set_up_from_text(const Catalogue& catalogue, std::string_view text, const std::string& file,
-                       const std::vector<std::string>& assignments) {
+                       const std::vector<std::string>& assignments,
+                       const std::vector<Assignment>& point) {
   const PresetIndex index(catalogue);
   std::vector<Assignment> layers = parse_rules_text(text, file);
   const std::size_t preset = take_game_key(layers, file).choice(index.names);
   Field base = index.rules_of(preset);
   base.place = excerpt(file, 200);
   return make_setup(excerpt(std::filesystem::path(file).stem().string(), 200),
-                    *index.families[preset], std::move(base), std::move(layers), assignments);
+                    *index.families[preset], std::move(base), std::move(layers), assignments,
+                    point);
 }
 
 Setup restore_setup(const Catalogue& catalogue, std::string name, std::string_view family,
@@ -108,7 +113,7 @@ Setup restore_setup(const Catalogue& catalogue, std::string name, std::string_vi
   }
   Field base = to_field(rules, "", "stored rules");
   static_cast<void>(base.members());
-  return make_setup(std::move(name), *found, std::move(base), {}, assignments);
+  return make_setup(std::move(name), *found, std::move(base), {}, assignments, {});
 }
 
 }  // namespace croupier

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/game/game.hpp"
+#include "engine/rules/assignments.hpp"
 #include "engine/rules/reader.hpp"
 
 namespace croupier {
@@ -22,13 +23,16 @@ struct Setup {
   [[nodiscard]] Json rules() const;
 };
 
-/// `game` is a preset or the path of a rules file. Each assignment is the KEY=VALUE of a `--set`.
+/// `game` is a preset or the path of a rules file. Each assignment is the KEY=VALUE of a `--set`;
+/// those of a study's `point` come last.
 Setup set_up(const Catalogue& catalogue, std::string_view game,
-             const std::vector<std::string>& assignments = {});
+             const std::vector<std::string>& assignments = {},
+             const std::vector<Assignment>& point = {});
 
 /// The same from the UTF-8 text of a rules file. `file` names the game, and the place of an error.
 Setup set_up_from_text(const Catalogue& catalogue, std::string_view text, const std::string& file,
-                       const std::vector<std::string>& assignments = {});
+                       const std::vector<std::string>& assignments = {},
+                       const std::vector<Assignment>& point = {});
 
 /// The game of a stored run, from its complete rules.
 Setup restore_setup(const Catalogue& catalogue, std::string name, std::string_view family,

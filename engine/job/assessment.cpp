@@ -1,0 +1,77 @@
+#include "engine/job/assessment.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/rules/text.hpp"
+
+namespace croupier {
+namespace {
+
+/// Entries without a claim keep their exact mean. If they have none, the claim cannot be tested.
+std::vector<Rational> claimed_means(const Run& run, const Quantity& quantity) {
+  const auto claims = run.claims.find(quantity.name);
+  if (claims == run.claims.end()) return {};
+  const ExactValue* exact = run.exact_value(quantity);
+  if (exact == nullptr && claims->second.size() != quantity.size()) return {};
+  auto means = exact != nullptr ? exact->mean : std::vector<Rational>(quantity.size());
+  for (const auto& [entry, value] : claims->second) means.at(entry) = value;
+  return means;
+}
+
+Judgement judge_simulation(const Run& run, const Standards& standards) {
+  Tallies tallies = run.simulation->tallies();
+  tallies.resize(run.quantities.size());
+  std::vector<Evidence> evidence;
+  evidence.reserve(tallies.size());
+  for (std::size_t i = 0; i < tallies.size(); ++i) {
+    const Quantity& quantity = run.quantities[i];
+    evidence.push_back(
+        {quantity, tallies[i], run.exact_value(quantity), claimed_means(run, quantity)});
+  }
+  return judge(evidence, standards);
+}
+
+Judgement compare_fractions(const Run& run) {
+  Judgement judgement;
+  for (const Quantity& quantity : run.quantities) {
+    Finding& finding = judgement.findings.emplace_back();
+    const ExactValue* exact = run.exact_value(quantity);
+    const std::vector<Rational> claimed = claimed_means(run, quantity);
+    if (exact == nullptr || claimed.empty() || !run.solved) continue;
+    const auto [claim, truth] = std::ranges::mismatch(claimed, exact->mean);
+    finding.verdict = claim == claimed.end() ? Verdict::kAgrees : Verdict::kDisagrees;
+    if (claim != claimed.end()) {
+      finding.reason = fmt::format("{} is {}, not {}: the claim is off by {:.3g}", quantity.name,
+                                   excerpt(to_string(*truth)), excerpt(to_string(*claim)),
+                                   to_double(*claim - *truth));
+    }
+    judgement.verdict = std::max(judgement.verdict, finding.verdict);
+  }
+  return judgement;
+}
+
+}  // namespace
+
+Assessment assess(const Result& result) {
+  Standards each = result.standards;
+  each.alpha /= static_cast<double>(std::max<std::size_t>(result.runs.size(), 1));
+  Assessment assessment;
+  for (const Run& run : result.runs) {
+    assessment.runs.push_back(run.simulation ? judge_simulation(run, each)
+                                             : compare_fractions(run));
+    assessment.verdict = std::max(assessment.verdict, assessment.runs.back().verdict);
+  }
+  return assessment;
+}
+
+ExitStatus exit_status(const Result& result, const Assessment& assessment) {
+  if (!result.complete()) return ExitStatus::kIncomplete;
+  const bool all_agree = std::ranges::all_of(
+      assessment.runs, [](const Judgement& run) { return run.verdict == Verdict::kAgrees; });
+  const bool failed = assessment.verdict == Verdict::kDisagrees || (result.strict && !all_agree);
+  return failed ? ExitStatus::kDisagrees : ExitStatus::kDone;
+}
+
+}  // namespace croupier

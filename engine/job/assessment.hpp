@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/job/result.hpp"
+
+namespace croupier {
+
+/// The verdicts on a result. They are worked out from its tallies whenever they are wanted.
+struct Assessment {
+  std::vector<Judgement> runs;  ///< with one finding for each quantity
+  Verdict verdict = Verdict::kNoReference;
+};
+
+/// The runs share the result's false-alarm rate. A run that was only solved is held to its claims.
+Assessment assess(const Result& result);
+
+ExitStatus exit_status(const Result& result, const Assessment& assessment);
+
+}  // namespace croupier

@@ -1,0 +1,105 @@
+#include "engine/job/continuation.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace croupier {
+namespace {
+
+std::string identity(const Result& result) {
+  std::string text(command_name(result.command));
+  for (const Run& run : result.runs) {
+    text += fmt::format("\n{} {} {}", run.family, run.rules.dump(), run.optimize.solve);
+    if (!run.simulation) continue;
+    const Objective& objective = run.simulation->objective;
+    text += fmt::format(" {} {}", objective.quantity, objective.entry);
+    for (const Sampling& sampling : run.simulation->samplings) {
+      text += fmt::format(" {} {} {}/{}", generator_name(sampling.stream.generator),
+                          sampling.stream.seed, sampling.shard.index, sampling.shard.count);
+    }
+  }
+  return text;
+}
+
+bool has_played_past(const Simulation& simulation, std::uint64_t trials) {
+  if (!simulation.plan) return false;
+  const Sampling& played = simulation.samplings.front();
+  if (played.complete(*simulation.plan)) return played.trials > trials;
+  const Sampling planned{played.stream, played.shard, trials};
+  return (played.harvest.done - planned.whole_samples(*simulation.plan)).size() != 0;
+}
+
+}  // namespace
+
+std::string identity_tag(const Result& result) {
+  const std::string text = identity(result);
+  return fmt::format("{:08x}", XXH3_64bits(text.data(), text.size()) >> 32);
+}
+
+bool same_runs(const Result& a, const Result& b) { return identity(a) == identity(b); }
+
+bool has_more_trials(const Result& stored, const Result& asked) {
+  for (std::size_t i = 0; i < asked.runs.size(); ++i) {
+    const auto& simulation = asked.runs[i].simulation;
+    if (!simulation || simulation->precision) continue;
+    if (has_played_past(*stored.runs[i].simulation, simulation->samplings.front().trials)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void take_progress(Result& asked, Result stored, bool recount) {
+  for (std::size_t i = 0; i < asked.runs.size(); ++i) {
+    Run& run = asked.runs[i];
+    Run& old = stored.runs[i];
+    if (run.simulation) {
+      Simulation& simulation = *old.simulation;
+      simulation.objective = run.simulation->objective;
+      const auto& precision = run.simulation->precision;
+      if (precision) {
+        ask_precision(old, *precision);
+      } else if (recount) {
+        simulation.precision.reset();
+        simulation.samplings.front().replan(run.simulation->samplings.front().trials);
+      }
+    }
+    old.game = std::move(run.game);
+    old.point = std::move(run.point);
+    old.claims = std::move(run.claims);
+    run = std::move(old);
+  }
+  asked.provenance = std::move(stored.provenance);
+}
+
+void ask_precision(Run& run, const Precision& precision) {
+  if (!run.simulation)
+    throw UsageError("--precision: this run plays no trials; leave the option out");
+  // Only a run that is taken up again is checked, and extended if need be.
+  if (precision != run.simulation->precision) run.solved = false;
+  run.simulation->precision = precision;
+}
+
+void replan_trials(Result& result, std::uint64_t trials) {
+  for (Run& run : result.runs) {
+    if (!run.simulation) {
+      throw UsageError(fmt::format("--trials: `{}` plays no trials; leave the option out",
+                                   command_name(result.command)));
+    }
+    // Of several seeds, the first makes up the difference.
+    Simulation& simulation = *run.simulation;
+    std::uint64_t others = 0;
+    for (std::size_t i = 1; i < simulation.samplings.size(); ++i) {
+      others += simulation.samplings[i].trials;
+    }
+    if (trials <= others || has_played_past(simulation, trials - others)) {
+      throw UsageError(
+          fmt::format("--trials: {} has already gone past {} trials; ask for {} or more", run.game,
+                      trials, others + simulation.samplings.front().trials));
+    }
+    simulation.precision.reset();
+    simulation.samplings.front().replan(trials - others);
+  }
+}
+
+}  // namespace croupier

@@ -1,0 +1,123 @@
+#include "engine/job/job.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/core/stopwatch.hpp"
+#include "engine/job/simulate.hpp"
+#include "engine/rules/setup.hpp"
+
+namespace croupier {
+namespace {
+
+/// Shows a run's searches, saves them, and takes them up where they were.
+class KeptSearch final : public Search {
+ public:
+  KeptSearch(Command command, Run& run, const Means& means)
+      : Search(means.workforce.crew().stop(), means.memory),
+        command_(command),
+        run_(run),
+        means_(means) {}
+
+  [[nodiscard]] Errand errand() const { return {command_, run_, finished_}; }
+
+  void count_time() { run_.solve_seconds += watch_.lap(); }
+
+  void work_through(Agenda& agenda, const PartSolver& solve) override {
+    if (finished_ < run_.agendas.size()) {
+      agenda.restore(run_.agendas[finished_]);
+    } else {
+      run_.agendas.push_back(agenda.save());
+    }
+    means_.workforce.search(errand(), agenda, solve, [&] {
+      means_.overseer.searching(run_, agenda);
+      if (!means_.overseer.wants_checkpoint()) return;
+      count_time();
+      run_.agendas[finished_] = agenda.save();
+      means_.overseer.checkpoint();
+    });
+    run_.agendas[finished_++] = agenda.save();
+  }
+
+ private:
+  Command command_;
+  Run& run_;
+  const Means& means_;
+  std::size_t finished_ = 0;
+  Stopwatch watch_;
+};
+
+void solve_exactly(Command command, Game& game, Run& run, Search& search) {
+  try {
+    run.exact = game.exact(search);
+    run.why_no_exact.clear();
+  } catch (const OutOfReach& limit) {
+    if (command == Command::kExact) throw;
+    run.why_no_exact = limit.what();
+    return;
+  }
+  if (command == Command::kSweep) run.exact->tables.clear();
+  if (!run.exact->complete) throw Stopped();
+}
+
+void find_best(Command command, Game& game, Run& run, Search& search) {
+  try {
+    run.best = game.optimize(run.optimize, search);
+  } catch (const OutOfReach&) {
+    if (command == Command::kOptimize) throw;
+  }
+  if (!run.best) {
+    if (command != Command::kOptimize) return;
+    throw UsageError(fmt::format("{} leaves nothing to choose; `exact` gives its value", run.game));
+  }
+  for (Table& table : run.best->tables) {
+    const bool is_cut = command == Command::kVerify && table.rows_shown != 0;
+    if (is_cut && table.rows.size() > table.rows_shown) table.rows.resize(table.rows_shown);
+  }
+  if (!run.best->complete) throw Stopped();
+}
+
+void carry_out_run(Command command, Run& run, const Means& means) {
+  const Setup setup = restore_setup(means.catalogue, run.game, run.family, run.rules);
+  if (setup.game->quantities().size() != run.quantities.size()) refuse_changed_rules(run);
+  KeptSearch search(command, run, means);
+  Plan plan;
+  try {
+    plan = solve_and_prepare(command, *setup.game, run, search);
+  } catch (const Stopped&) {
+    search.count_time();
+    throw;
+  }
+  search.count_time();
+  run.solved = true;
+  if (run.simulation) simulate(*setup.game, plan, run, search.errand(), means);
+}
+
+}  // namespace
+
+Plan solve_and_prepare(Command command, Game& game, Run& run, Search& search) {
+  if (command != Command::kOptimize && command != Command::kRace && command != Command::kScale) {
+    solve_exactly(command, game, run, search);
+  }
+  if (command == Command::kOptimize || (command == Command::kVerify && game.optimizes_quickly())) {
+    find_best(command, game, run, search);
+  }
+  if (command == Command::kExact || command == Command::kOptimize) return {};
+  const Plan plan = game.prepare(search);
+  search.stop().throw_if_requested();
+  return plan;
+}
+
+void carry_out(Result& result, const Means& means) {
+  Crew& crew = means.workforce.crew();
+  crew.lead([&] {
+    try {
+      for (Run& run : result.runs) {
+        crew.stop().throw_if_requested();
+        if (!run.complete()) carry_out_run(result.command, run, means);
+      }
+    } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the result says how far it came
+    }
+  });
+}
+
+}  // namespace croupier

@@ -1,0 +1,98 @@
+#include "engine/job/result.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace croupier {
+namespace {
+
+constexpr std::array<std::string_view, 7> kCommandNames{"simulate", "exact", "optimize", "verify",
+                                                        "sweep",    "race",  "scale"};
+
+const ExactValue* value_in(const std::optional<Solution>& solution, const Quantity& quantity) {
+  if (!solution) return nullptr;
+  const auto found = solution->quantities.find(quantity.name);
+  return found != solution->quantities.end() ? &found->second : nullptr;
+}
+
+}  // namespace
+
+TrialSet Sampling::whole_samples(const Plan& plan) const {
+  return {plan.trials_per_chunk(), {{0, trials - trials % plan.trials_per_sample}, shard}};
+}
+
+TrialRange Sampling::tail_trials(const Plan& plan) const {
+  const TrialRange last{trials - trials % plan.trials_per_sample, trials};
+  return Stride{last, shard}.size(plan.trials_per_chunk()) != 0 ? last : TrialRange{};
+}
+
+std::uint64_t Sampling::trials_done(const Plan& plan) const {
+  return harvest.done.size() + (tail.empty() ? 0 : tail_trials(plan).size());
+}
+
+bool Sampling::complete(const Plan& plan) const {
+  return trials != 0 &&
+         trials_done(plan) == Stride{{0, trials}, shard}.size(plan.trials_per_chunk());
+}
+
+void Sampling::replan(std::uint64_t count) {
+  if (count != trials) tail.clear();
+  trials = count;
+}
+
+Tallies Simulation::tallies() const {
+  Tallies total;
+  for (const Sampling& sampling : samplings) {
+    merge_into(total, sampling.harvest.tallies);
+    merge_into(total, sampling.tail);
+  }
+  return total;
+}
+
+std::uint64_t Simulation::trials_done() const {
+  std::uint64_t trials = 0;
+  for (const Sampling& sampling : samplings) trials += plan ? sampling.trials_done(*plan) : 0;
+  return trials;
+}
+
+std::uint64_t Simulation::trials_planned() const {
+  const std::uint64_t chunk = plan.value_or(Plan{}).trials_per_chunk();
+  std::uint64_t trials = 0;
+  for (const Sampling& sampling : samplings) {
+    trials += Stride{{0, sampling.trials}, sampling.shard}.size(chunk);
+  }
+  return trials;
+}
+
+bool Simulation::complete() const {
+  return plan &&
+         std::ranges::all_of(samplings, [&](const Sampling& one) { return one.complete(*plan); });
+}
+
+const ExactValue* Run::exact_value(const Quantity& quantity) const {
+  return value_in(exact, quantity);
+}
+
+const ExactValue* Run::reported_value(const Quantity& quantity) const {
+  return value_in(exact || simulation ? exact : best, quantity);
+}
+
+const Json& Run::strategy() const {
+  static const Json none;
+  if (best && !best->strategy.is_null()) return best->strategy;
+  return exact ? exact->strategy : none;
+}
+
+std::string_view command_name(Command command) {
+  return kCommandNames[static_cast<std::size_t>(command)];
+}
+
+std::optional<Command> parse_command(std::string_view name) {
+  const auto index = std::ranges::find(kCommandNames, name) - kCommandNames.begin();
+  if (index == std::ssize(kCommandNames)) return std::nullopt;
+  return static_cast<Command>(index);
+}
+
+bool Result::complete() const { return std::ranges::all_of(runs, &Run::complete); }
+
+}  // namespace croupier

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/run/harvest.hpp"
+#include "engine/stats/verdict.hpp"
+
+// A result is at once what was asked for, how far it has come, and what it found. So it is its own
+// checkpoint, and every command that computes ends in the same call, `carry_out`.
+
+namespace croupier {
+
+/// The digest of a stream's first few trials. It tells whether rules of the same name and keys are
+/// still the same code.
+struct Fingerprint {
+  std::uint64_t trials = 0;
+  std::string digest;
+};
+
+/// The trials of one stream.
+struct Sampling {
+  Stream stream;
+  Shard shard{};
+  std::uint64_t trials = 0;  ///< planned, over all shards; 0 until a precision has set them
+  Harvest harvest{};
+
+  /// The last walker, if `trials` cuts it short and it has been played. It is kept apart because
+  /// an extension must play it again.
+  Tallies tail{};
+  Fingerprint fingerprint{};
+
+  /// The whole samples that the shard is to play, and the trials of its tail, which may be none.
+  [[nodiscard]] TrialSet whole_samples(const Plan& plan) const;
+  [[nodiscard]] TrialRange tail_trials(const Plan& plan) const;
+
+  [[nodiscard]] std::uint64_t trials_done(const Plan& plan) const;
+  [[nodiscard]] bool complete(const Plan& plan) const;
+
+  /// Plans another count. Every whole sample already played must lie within it.
+  void replan(std::uint64_t count);
+};
+
+/// The widest 95% half-width that will do, in every entry of a quantity.
+struct Precision {
+  std::size_t quantity = 0;
+  double half_width = 0;
+
+  bool operator==(const Precision&) const = default;
+};
+
+struct Simulation {
+  std::vector<Sampling> samplings;  ///< one, unless runs with other seeds were merged in
+  Objective objective{};
+  std::optional<Precision> precision{};
+
+  // Set when the game is first prepared, and then kept.
+  std::optional<Plan> plan{};
+  Batching batching{};
+
+  // How it was last played, and for how long in all.
+  std::string isa{};
+  std::string why_plain{};
+  unsigned threads = 0;
+  unsigned ranks = 0;
+  double seconds = 0;
+
+  [[nodiscard]] Tallies tallies() const;
+  [[nodiscard]] std::uint64_t trials_done() const;
+  [[nodiscard]] std::uint64_t trials_planned() const;  ///< for its shard
+  [[nodiscard]] bool complete() const;
+};
+
+/// The figures that a user holds a quantity to, by entry.
+using Claims = std::map<std::string, std::map<std::size_t, Rational>>;
+
+/// One game under one set of rules.
+struct Run {
+  std::string game;
+  std::string family;
+  Json rules;
+  std::vector<Quantity> quantities;
+  Json point{};  ///< in a sweep, the keys varied and their values here
+  Claims claims{};
+  OptimizeOptions optimize{};
+
+  std::optional<Solution> exact{};
+  std::string why_no_exact{};
+  std::optional<Solution> best{};
+  std::vector<Json> agendas{};  ///< of its searches, in the order in which the game began them
+  bool solved = false;          ///< nothing is left to do but simulate
+  double solve_seconds = 0;
+
+  std::optional<Simulation> simulation{};
+
+  [[nodiscard]] bool complete() const { return solved && (!simulation || simulation->complete()); }
+
+  /// Null if there is no exact answer.
+  [[nodiscard]] const ExactValue* exact_value(const Quantity& quantity) const;
+
+  /// The same, or in a run that only optimized, the value of the best strategy.
+  [[nodiscard]] const ExactValue* reported_value(const Quantity& quantity) const;
+
+  /// The best strategy if one was sought, or else the one that was played; null if neither.
+  [[nodiscard]] const Json& strategy() const;
+};
+
+enum class Command { kSimulate, kExact, kOptimize, kVerify, kSweep, kRace, kScale };
+
+/// As it is stored. A race is typed, and shown, as `optimize`.
+std::string_view command_name(Command command);
+std::optional<Command> parse_command(std::string_view name);
+
+/// Smaller false-alarm rates, once shared among tests, are past what the quantiles can resolve.
+inline constexpr double kLeastAlpha = 1e-30;
+
+struct Provenance {
+  std::string version;
+  std::string commit;
+  std::string command_line;
+  std::string host;
+  std::string time;
+};
+
+struct Result {
+  Command command = Command::kSimulate;
+  std::vector<Run> runs{};
+  std::vector<Table> tables{};  ///< of the whole, such as a scaling study's
+  Standards standards{};
+  bool strict = false;
+  Provenance provenance{};
+
+  [[nodiscard]] bool complete() const;
+};
+
+}  // namespace croupier

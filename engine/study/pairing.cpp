@@ -1,0 +1,99 @@
+#include "engine/study/pairing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace croupier {
+namespace {
+
+/// Each seed's batches get places of their own, `stride` apart.
+BatchedMean batched_objective(const Run& run, std::size_t stride) {
+  const Simulation& simulation = *run.simulation;
+  std::vector<BatchSum> batches(stride * simulation.samplings.size());
+  for (std::size_t i = 0; i < simulation.samplings.size(); ++i) {
+    for (const auto& [batch, sum] : simulation.samplings[i].harvest.trace) {
+      batches[i * stride + batch] = sum;
+    }
+  }
+  return BatchedMean::of(batches, run.quantities[simulation.objective.quantity].unit);
+}
+
+/// From the tallies, which unlike the trace hold a walker that was cut short.
+std::optional<Rational> objective_mean(const Run& run) {
+  const Tallies tallies = run.simulation->tallies();
+  if (tallies.empty()) return std::nullopt;
+  const Objective& objective = run.simulation->objective;
+  const BatchSum total = BatchSum::of(tallies, objective);
+  if (total.weight == 0) return std::nullopt;
+  return total.sum / total.weight * run.quantities[objective.quantity].unit;
+}
+
+}  // namespace
+
+BatchedMean BatchedMean::of(const std::vector<BatchSum>& batches, const Rational& unit) {
+  BatchSum total;
+  for (const BatchSum& batch : batches) total += batch;
+  if (total.weight == 0) return {};
+  const double ratio = to_double(total.sum / total.weight);
+  const double scale = to_double(unit / total.weight);
+  BatchedMean result{ratio * to_double(unit), {}, {}};
+  for (const BatchSum& batch : batches) {
+    result.residuals.push_back((batch.sum.get_d() - ratio * batch.weight.get_d()) * scale);
+    result.samples.push_back(static_cast<double>(batch.samples));
+  }
+  return result;
+}
+
+double Difference::allowance(double tail) const {
+  return student_quantile(tail, degrees_of_freedom) * standard_error;
+}
+
+Difference paired_difference(const BatchedMean& a, const BatchedMean& b) {
+  double squares = 0;
+  double samples = 0;
+  double squared_samples = 0;
+  for (std::size_t i = 0; i < std::min(a.residuals.size(), b.residuals.size()); ++i) {
+    const double residual = a.residuals[i] - b.residuals[i];
+    const double size = std::max(a.samples[i], b.samples[i]);
+    squares += residual * residual;
+    samples += size;
+    squared_samples += size * size;
+  }
+  // As many equal batches as these are worth (Satterthwaite).
+  const double batches = samples > 0 ? samples * samples / squared_samples : 0;
+  if (batches < 2) return {a.mean - b.mean, std::numeric_limits<double>::infinity()};
+  return {a.mean - b.mean, std::sqrt(squares * batches / (batches - 1)), batches - 1};
+}
+
+Comparison compare_runs(const std::vector<Run>& runs) {
+  Comparison comparison{std::nullopt, std::vector<std::optional<Difference>>(runs.size())};
+  std::vector<std::optional<Rational>> means;
+  std::size_t stride = 0;
+  for (const Run& run : runs) {
+    const auto& mean = means.emplace_back(objective_mean(run));
+    if (!mean) continue;
+    const int sign = run.simulation->objective.maximize ? 1 : -1;
+    if (!comparison.best || sign * sgn(*mean - *means[*comparison.best]) > 0) {
+      comparison.best = means.size() - 1;
+    }
+    for (const Sampling& sampling : run.simulation->samplings) {
+      const Trace& trace = sampling.harvest.trace;
+      if (!trace.empty()) stride = std::max<std::size_t>(stride, trace.rbegin()->first + 1);
+    }
+  }
+  if (!comparison.best) return comparison;
+
+  const BatchedMean best = batched_objective(runs[*comparison.best], stride);
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (!means[i]) continue;
+    Difference difference;
+    if (i != *comparison.best)
+      difference = paired_difference(batched_objective(runs[i], stride), best);
+    difference.mean = to_double(*means[i] - *means[*comparison.best]);
+    comparison.from_best[i] = difference;
+  }
+  return comparison;
+}
+
+}  // namespace croupier
