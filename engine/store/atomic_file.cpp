@@ -1,0 +1,144 @@
+#include "engine/store/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "engine/core/environment.hpp"
+#include "engine/rules/text.hpp"
+
+namespace croupier {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_to_write(const fs::path& path, std::string_view cause) {
+  throw FileError(fmt::format("cannot write {}: {}", excerpt(path.string(), 300), cause));
+}
+
+[[noreturn]] void fail_to_write(const fs::path& path, int error) {
+  const bool is_full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+  const char* mend = is_full ? "make room and run the command again" : "name another file";
+  refuse_to_write(
+      path,
+      fmt::format("{}; {}", error == ENOENT ? "its folder does not exist" : std::strerror(error),
+                  mend));
+}
+
+/// Past any symbolic link, since a rename would replace the link and not the file.
+fs::path real_target(const fs::path& path) {
+  std::error_code error;
+  const auto status = fs::status(path, error);
+  if (!path.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
+    refuse_to_write(path, "it is a folder or a device; name a file");
+  }
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  if (error) fail_to_write(path, error.value());
+  return target;
+}
+
+fs::path hidden_beside(const fs::path& target, std::string_view ending) {
+  return target.parent_path() / fmt::format(".{}.{}", target.filename().string(), ending);
+}
+
+/// A hidden file beside the target, which is removed unless it takes the target's place.
+class Draft {
+ public:
+  explicit Draft(const fs::path& path)
+      : path_(path),
+        target_(real_target(path)),
+        draft_(hidden_beside(target_, fmt::format("draft-{}-{}", host_name(), getpid()))) {
+    if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) fail_to_write(path_, errno);
+    unlink(draft_.c_str());
+    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) fail_to_write(path_, errno);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  ~Draft() {
+    close(descriptor_);
+    unlink(draft_.c_str());
+  }
+
+  void append(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+      if (written < 0 && errno != EINTR) fail_to_write(path_, errno);
+      if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+  }
+
+  void replace_target() const {
+    if (struct stat old{}; stat(target_.c_str(), &old) == 0)
+      fchmod(descriptor_, old.st_mode & 0777);
+    if (fsync(descriptor_) != 0 && errno != EINVAL) fail_to_write(path_, errno);
+    if (rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write(path_, errno);
+    // Only now does the new name survive a power cut. Some file systems cannot sync a folder.
+    if (const int folder = open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+      fsync(folder);
+      close(folder);
+    }
+  }
+
+ private:
+  fs::path path_;
+  fs::path target_;
+  fs::path draft_;
+  int descriptor_ = -1;
+};
+
+void remove_drafts(const fs::path& target) {
+  const std::string start = hidden_beside(target, "draft-").string();
+  std::error_code unused;
+  for (const auto& entry : fs::directory_iterator(target.parent_path(), unused)) {
+    if (entry.path().string().starts_with(start)) fs::remove(entry.path(), unused);
+  }
+}
+
+bool is_still_named(int descriptor, const fs::path& path) {
+  struct stat held{};
+  struct stat named{};
+  return fstat(descriptor, &held) == 0 && stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+void write_atomically(const fs::path& path, std::string_view bytes) {
+  const Draft draft(path);
+  draft.append(bytes);
+  draft.replace_target();
+}
+
+void check_writable(const fs::path& path) { Draft(path).append(std::string(4096, '\0')); }
+
+FileLock::FileLock(const fs::path& path) {
+  const fs::path target = real_target(path);
+  lock_ = hidden_beside(target, "lock");
+  const bool was_left_behind = access(lock_.c_str(), F_OK) == 0;
+  // The last holder removes the lock file, maybe between our opening and locking it.
+  do {
+    if (descriptor_ >= 0) close(descriptor_);
+    descriptor_ = open(lock_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) fail_to_write(path, errno);
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) continue;
+    if (errno != EWOULDBLOCK) return;
+    close(descriptor_);
+    throw FileBusy(fmt::format("another job is writing {}; wait for it, or name another file",
+                               excerpt(path.string(), 300)));
+  } while (!is_still_named(descriptor_, lock_));
+  if (was_left_behind) remove_drafts(target);
+}
+
+FileLock::~FileLock() {
+  unlink(lock_.c_str());
+  close(descriptor_);
+}
+
+}  // namespace croupier

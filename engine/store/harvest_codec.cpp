@@ -1,0 +1,141 @@
+#include "engine/store/harvest_codec.hpp"
+
+#include <bit>
+
+#include "engine/rules/field.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::uint64_t kLongestSample = std::uint64_t{1} << 32;
+constexpr std::uint64_t kMostBatches = 1000;
+
+void encode_tally(const Tally& tally, Json& group) {
+  group["@samples"] = tally.samples;
+  group["weights"] = fraction_texts({tally.weight, tally.weight_squares, tally.weight_cubes});
+  Json& rows = group["sums"];
+  for (const Moments& entry : tally.entries) {
+    Json& row = rows.emplace_back();
+    for (const auto& [name, sum] : kMomentSums) row.push_back(to_string(entry.*sum));
+  }
+  if (!tally.histogram) return;
+  Json& bins = group["histogram"];
+  for (const auto& [value, count] : *tally.histogram) bins.push_back({value, count});
+}
+
+Tally decode_tally(const Json& group, const Quantity& quantity) {
+  const std::vector<Rational> weights = read_fractions(group.at("weights"));
+  require(weights.size() == 3 && weights[0] >= 0, "a tally has impossible weights");
+  Tally tally{read_count(group.at("@samples")), weights[0], weights[1], weights[2], {}, {}};
+  for (const Json& row : group.at("sums")) {
+    Moments& entry = tally.entries.emplace_back();
+    std::size_t column = 0;
+    for (const auto& [name, sum] : kMomentSums) entry.*sum = read_fraction(row.at(column++));
+  }
+  require(tally.entries.size() == quantity.size(), "a tally does not fit its quantity");
+  if (!group.contains("histogram")) return tally;
+
+  Histogram histogram;
+  for (const Json& bin : group.at("histogram")) {
+    require(bin.at(0).is_number_integer(), "a histogram has a value that is not whole");
+    histogram[bin.at(0).get<std::int64_t>()] = read_count(bin.at(1), kMaxTrials);
+  }
+  tally.histogram = histogram;
+  require(tally == Tally::of(std::move(histogram)), "a histogram and its sums differ");
+  return tally;
+}
+
+Rational read_amount(const Json& value) {
+  return value.is_number_integer() ? Rational(value.get<std::int64_t>()) : read_fraction(value);
+}
+
+}  // namespace
+
+Json encode_stride(const Stride& stride) {
+  return {stride.range.first, stride.range.end, stride.shard.index, stride.shard.count};
+}
+
+Stride decode_stride(const Json& row) {
+  const Stride stride{{read_count(row.at(0)), read_count(row.at(1), kMaxTrials)},
+                      {read_count(row.at(2)), read_count(row.at(3), kMaxShards)}};
+  require(stride.range.first <= stride.range.end && stride.shard.index < stride.shard.count,
+          "a range of trials is impossible");
+  return stride;
+}
+
+Json encode_trials(const TrialSet& trials) {
+  Json rows = Json::array();
+  for (const Stride& stride : trials.strides()) rows.push_back(encode_stride(stride));
+  return rows;
+}
+
+Json encode_plan(const Plan& plan, const Batching& batching) {
+  return {{"@trials_per_sample", plan.trials_per_sample},
+          {"@samples_per_chunk", plan.samples_per_chunk},
+          {"@burn_in", plan.burn_in},
+          {"@batch_grain", batching.grain}};
+}
+
+std::pair<Plan, Batching> decode_plan(const Json& group) {
+  const Plan plan{
+      read_count(group.at("@trials_per_sample"), kLongestSample),
+      static_cast<std::uint32_t>(read_count(group.at("@samples_per_chunk"), kBlockLanes)),
+      read_count(group.at("@burn_in"), kLongestSample)};
+  const Batching batching{read_count(group.at("@batch_grain"), kBlockLanes)};
+  require(plan.trials_per_sample != 0 && std::has_single_bit(plan.samples_per_chunk) &&
+              batching.grain != 0,
+          "the plan of a run is impossible");
+  return {plan, batching};
+}
+
+Json encode_tallies(const Tallies& tallies, const std::vector<Quantity>& quantities) {
+  Json groups;
+  for (std::size_t i = 0; i < tallies.size(); ++i) {
+    encode_tally(tallies[i], add_ordered_group(groups, quantities.at(i).name));
+  }
+  return groups;
+}
+
+Tallies decode_tallies(const Json& parent, const char* key, const std::vector<Quantity>& quantities,
+                       std::uint64_t samples) {
+  const std::vector<const Json*> groups = ordered_groups(parent, key);
+  require(groups.size() == (samples == 0 ? 0 : quantities.size()), "a quantity has no tally");
+  Tallies tallies;
+  for (const Json* group : groups) {
+    tallies.push_back(decode_tally(*group, quantities[tallies.size()]));
+    require(tallies.back().samples == samples, "a tally and its range of trials differ");
+  }
+  return tallies;
+}
+
+void encode_harvest(const Harvest& harvest, const std::vector<Quantity>& quantities, Json& group) {
+  group["finished"] = encode_trials(harvest.done);
+  group["tallies"] = encode_tallies(harvest.tallies, quantities);
+  Json trace;
+  for (const auto& [batch, part] : harvest.trace) {
+    trace.push_back({batch, part.samples, amount_json(part.sum), amount_json(part.weight)});
+  }
+  group["trace"] = as_json_text(trace);
+}
+
+Harvest decode_harvest(const Json& group, const std::vector<Quantity>& quantities,
+                       const Plan& plan) {
+  Harvest harvest;
+  const Json& strides = member(group, "finished");
+  for (const Json& row : strides) {
+    const Stride stride = decode_stride(row);
+    require(stride.range.first % plan.trials_per_sample == 0 &&
+                stride.range.end % plan.trials_per_sample == 0 && row.at(3) == strides.at(0).at(3),
+            "the finished trials do not fit the plan");
+    harvest.done += TrialSet(plan.trials_per_chunk(), stride);
+  }
+  harvest.tallies =
+      decode_tallies(group, "tallies", quantities, harvest.done.size() / plan.trials_per_sample);
+  for (const Json& row : read_json_text(member(group, "trace"))) {
+    harvest.trace[static_cast<std::uint32_t>(read_count(row.at(0), kMostBatches))] = {
+        read_count(row.at(1), kMaxTrials), read_amount(row.at(2)), read_amount(row.at(3))};
+  }
+  return harvest;
+}
+
+}  // namespace croupier

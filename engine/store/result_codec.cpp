@@ -1,0 +1,179 @@
+#include "engine/store/result_codec.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/job/assessment.hpp"
+#include "engine/store/harvest_codec.hpp"
+#include "engine/store/simulation_codec.hpp"
+#include "engine/store/solution_codec.hpp"
+#include "engine/study/pairing.hpp"
+
+namespace croupier {
+namespace {
+
+void encode_quantity(const Run& run, const Quantity& quantity, const Finding& finding,
+                     Json& group) {
+  group.update({{"@name", quantity.name},
+                {"@unit", to_string(quantity.unit)},
+                {"@range", static_cast<int>(quantity.range)},
+                {"@layout", static_cast<int>(quantity.layout)},
+                {"labels", quantity.labels}});
+  const auto put = [&](const char* key, const Json& list) {
+    if (!list.empty()) group[key] = quantity.is_vector() ? list : list.front();
+  };
+  Json means = Json::array();
+  Json errors = Json::array();
+  for (const EntryFinding& entry : finding.entries) {
+    means.push_back(entry.estimate.mean);
+    errors.push_back(entry.estimate.standard_error);
+  }
+  if (const ExactValue* exact = run.reported_value(quantity)) {
+    put("exact", fraction_texts(exact->mean));
+    for (std::size_t i = 0; !run.simulation && i < exact->mean.size(); ++i) {
+      means.push_back(to_double(exact->mean[i]));
+      errors.push_back(0.0);
+    }
+  }
+  put("mean", means);
+  put("stderr", errors);
+  if (const auto claims = run.claims.find(quantity.name); claims != run.claims.end()) {
+    for (const auto& [entry, value] : claims->second) {
+      group["claims"].push_back(fraction_texts({entry, value}));
+    }
+  }
+}
+
+void decode_quantity(const Json& group, Run& run) {
+  const Quantity& quantity = run.quantities.emplace_back(Quantity{
+      group.at("@name"), read_texts(member(group, "labels")), read_fraction(group.at("@unit")),
+      static_cast<Quantity::Range>(
+          read_count(group.at("@range"), static_cast<int>(Quantity::Range::kZeroOrOne))),
+      static_cast<Quantity::Layout>(
+          read_count(group.at("@layout"), static_cast<int>(Quantity::Layout::kRing)))});
+  for (const Json& claim : member(group, "claims")) {
+    const Rational entry = read_fraction(claim.at(0));
+    require(entry >= 0 && entry < quantity.size() && entry.get_den() == 1, "a claim has no entry");
+    run.claims[quantity.name][entry.get_num().get_ui()] = read_fraction(claim.at(1));
+  }
+}
+
+void encode_run(const Run& run, const Judgement& judgement, Json& group) {
+  group.update({{"@game", run.game},
+                {"@family", run.family},
+                {"@complete", run.complete()},
+                {"@verdict", verdict_name(judgement.verdict)},
+                {"@solved", run.solved},
+                {"@solve_seconds", run.solve_seconds},
+                {"@point", as_json_text(run.point)},
+                {"rules", as_json_text(run.rules)},
+                {"strategy", as_json_text(run.strategy())}});
+  if (!run.optimize.solve.empty()) group["@solve"] = run.optimize.solve;
+  if (!run.why_no_exact.empty()) group["@why_no_exact"] = run.why_no_exact;
+  Json quantities;
+  for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+    encode_quantity(run, run.quantities[i], judgement.findings[i],
+                    add_ordered_group(quantities, run.quantities[i].name));
+  }
+  group["quantities"] = std::move(quantities);
+  if (run.exact) group["exact"] = encode_solution(*run.exact);
+  if (run.best) group["best"] = encode_solution(*run.best);
+  for (const Json& agenda : run.agendas) group["searches"].push_back(agenda.dump());
+  if (run.simulation) encode_simulation(*run.simulation, run.quantities, group);
+}
+
+Run decode_run(const Json& group) {
+  Run run{group.at("@game"), group.at("@family"), read_json_text(group.at("rules")), {}};
+  run.point = read_json_text(member(group, "@point"));
+  require(run.rules.is_object() && (run.point.is_null() || run.point.is_object()),
+          "the rules of a run are no object");
+  run.solved = read_count(group.at("@solved")) != 0;
+  run.solve_seconds = group.at("@solve_seconds");
+  run.optimize.solve = group.value("@solve", "");
+  run.why_no_exact = group.value("@why_no_exact", "");
+  for (const Json* quantity : ordered_groups(group, "quantities")) decode_quantity(*quantity, run);
+  require(!run.quantities.empty(), "a run has no quantities");
+  if (group.contains("exact")) run.exact = decode_solution(group["exact"], run.quantities);
+  if (group.contains("best")) run.best = decode_solution(group["best"], run.quantities);
+  for (const Json& text : member(group, "searches")) run.agendas.push_back(read_json_text(text));
+  if (group.contains("streams")) run.simulation = decode_simulation(group, run.quantities);
+  return run;
+}
+
+Json encode_runs(const Result& result, const Assessment& assessment) {
+  const bool is_sweep = result.command == Command::kSweep;
+  const Comparison comparison = is_sweep ? compare_runs(result.runs) : Comparison{};
+  const std::size_t digits = std::to_string(result.runs.size() - 1).size();
+  Json runs = Json::object();
+  runs.get_ref<Json::object_t&>().reserve(result.runs.size());  // growing would copy every run
+  for (std::size_t i = 0; i < result.runs.size(); ++i) {
+    const Run& run = result.runs[i];
+    Json& group = add_ordered_group(
+        runs, is_sweep ? fmt::format("{}-{:0{}}", run.game, i, digits) : run.game);
+    encode_run(run, assessment.runs[i], group);
+    if (!is_sweep || !comparison.from_best[i]) continue;
+    group["@difference"] = comparison.from_best[i]->mean;
+    group["@difference_stderr"] = comparison.from_best[i]->standard_error;
+  }
+  return runs;
+}
+
+Result decode_root(const Json& document) {
+  const auto command = parse_command(document.at("@command").get<std::string>());
+  require(command.has_value(), "its command is unknown");
+  Result result{*command};
+  result.provenance = {document.at("@version"), document.at("@commit"),
+                       document.at("@command_line"), document.at("@host"), document.at("@time")};
+  result.standards.alpha = document.at("@alpha");
+  require(result.standards.alpha >= kLeastAlpha && result.standards.alpha < 1,
+          "alpha is impossible");
+  if (document.contains("@tolerance"))
+    result.standards.tolerance = document["@tolerance"].get<double>();
+  result.strict = read_count(document.at("@strict")) != 0;
+  result.tables = decode_tables(document, "tables");
+
+  const bool simulates = *command != Command::kExact && *command != Command::kOptimize;
+  for (const Json* group : ordered_groups(document, "runs")) {
+    result.runs.push_back(decode_run(*group));
+    require(result.runs.back().simulation.has_value() == simulates,
+            "a run does not fit its command");
+  }
+  require(!result.runs.empty(), "it holds no run");
+  return result;
+}
+
+}  // namespace
+
+Json encode_result(const Result& result) {
+  const Assessment assessment = assess(result);
+  const Provenance& provenance = result.provenance;
+  Json document{
+      {"@format_version", kFormatVersion},
+      {"@program", "croupier"},
+      {"@version", provenance.version},
+      {"@commit", provenance.commit},
+      {"@command", command_name(result.command)},
+      {"@command_line", provenance.command_line},
+      {"@host", provenance.host},
+      {"@time", provenance.time},
+      {"@complete", result.complete()},
+      {"@verdict", verdict_name(assessment.verdict)},
+      {"@alpha", result.standards.alpha},
+      {"@tolerance", result.standards.tolerance ? Json(*result.standards.tolerance) : Json()},
+      {"@strict", result.strict},
+      {"@checksum", nullptr},
+      {"tables", encode_tables(result.tables)}};
+  document["runs"] = encode_runs(result, assessment);
+  document["@checksum"] = document_checksum(document);
+  return document;
+}
+
+Result decode_result(const Json& document) {
+  try {
+    return decode_root(document);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw Malformed(std::string(cause.substr(cause.find(' ') + 1)));
+  }
+}
+
+}  // namespace croupier

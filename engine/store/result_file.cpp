@@ -1,0 +1,109 @@
+#include "engine/store/result_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "engine/rules/text.hpp"
+#include "engine/store/atomic_file.hpp"
+#include "engine/store/hdf5_image.hpp"
+#include "engine/store/result_codec.hpp"
+#include "engine/store/seal.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::uintmax_t kMaxResultBytes = std::uintmax_t{1} << 31;
+
+[[noreturn]] void refuse_file(const std::string& path, std::string_view cause_and_mend) {
+  throw FileError(fmt::format("{} {}", excerpt(path, 300), cause_and_mend));
+}
+
+[[noreturn]] void refuse_damaged(const std::string& path, std::string_view cause) {
+  refuse_file(path,
+              fmt::format("is damaged or altered: {}; restore it from a copy, or run it again",
+                          excerpt(cause, 120)));
+}
+
+[[noreturn]] void refuse_foreign(const std::string& path, std::string_view what) {
+  refuse_file(path,
+              fmt::format("is not a croupier result ({}); name a file that a run saved", what));
+}
+
+std::string read_image(const std::string& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  std::ifstream file;
+  if (!error) file.open(path, std::ios::binary);
+  if (!file.is_open()) {
+    refuse_file(path, fmt::format("cannot be read: {}; check the path",
+                                  error ? error.message() : std::strerror(errno)));
+  }
+  if (!is_hdf5_file(path)) refuse_foreign(path, size == 0 ? "it is empty" : "it is not HDF5");
+  if (size > kMaxResultBytes) refuse_foreign(path, "it is over 2 GB");
+
+  // A checkpoint may have taken the name since its size was read.
+  std::string bytes(static_cast<std::size_t>(file.seekg(0, std::ios::end).tellg()), '\0');
+  if (!file.seekg(0).read(bytes.data(), std::ssize(bytes))) {
+    refuse_file(path, "cannot be read to its end; check the disk");
+  }
+  const Seal seal = inspect_seal(bytes);
+  if (seal == Seal::kTruncated) refuse_file(path, "is truncated; copy it again, or run it again");
+  if (seal == Seal::kBroken) refuse_damaged(path, "its bytes do not match their checksum");
+  return bytes;
+}
+
+Json read_header(const std::string& path, std::string_view image) {
+  Json header;
+  try {
+    header = from_hdf5_image(image, Extent::kRootAttributes);
+  } catch (const Malformed& error) {
+    refuse_foreign(path, error.what());
+  }
+  const Json& version = member(header, "@format_version");
+  if (member(header, "@program") != "croupier" || !version.is_number_integer()) {
+    refuse_foreign(path, "it is HDF5, from another program");
+  }
+  if (version > kFormatVersion) {
+    refuse_file(path,
+                fmt::format("has the newer format {}, and this program reads up to {}; upgrade it",
+                            version.dump(), kFormatVersion));
+  }
+  return header;
+}
+
+}  // namespace
+
+void save_result(const Result& result, const std::string& path) {
+  std::string image = to_hdf5_image(encode_result(result));
+  append_seal(image);
+  write_atomically(path, image);
+}
+
+Result load_result(const std::string& path) {
+  const std::string image = read_image(path);
+  const Json header = read_header(path, image);
+  try {
+    const Json document = from_hdf5_image(image, Extent::kEverything);
+    require(member(header, "@checksum") == document_checksum(document),
+            "its content does not match its checksum");
+    return decode_result(document);
+  } catch (const Malformed& error) {
+    refuse_damaged(path, error.what());
+  }
+}
+
+bool is_hdf5_file(const std::string& path) {
+  if (std::error_code unused; !std::filesystem::is_regular_file(path, unused)) return false;
+  std::string start(8, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return starts_like_hdf5(start);
+}
+
+bool is_finished_result(const std::string& path) {
+  return member(read_header(path, read_image(path)), "@complete") == 1;
+}
+
+}  // namespace croupier
