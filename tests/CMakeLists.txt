@@ -1,6 +1,7 @@
 find_package(Catch2 REQUIRED)
 croupier_find(rapidcheck rapidcheck.h rapidcheck)
-croupier_find(random123 Random123/philox.h)
+find_path(random123_INCLUDE_DIR Random123/philox.h)  # conda-forge has none, and its test is skipped
+find_package(Python3 3.9 COMPONENTS Interpreter)
 
 add_library(croupier_test_main OBJECT main.cpp)
 target_compile_definitions(croupier_test_main PUBLIC CROUPIER_CATCH_VERSION=${Catch2_VERSION_MAJOR})
@@ -19,10 +20,29 @@ foreach(folder IN LISTS folders)
   # Test macros take several times as long to optimise as the tests take to run.
   target_compile_options(${target} PRIVATE -O1)
   target_link_libraries(${target} PRIVATE croupier_test_main croupier_engine croupier::pcg
-                                          croupier::random123 TBB::tbb)
+                                          TBB::tbb)
+  if(random123_INCLUDE_DIR)
+    target_include_directories(${target} SYSTEM PRIVATE ${random123_INCLUDE_DIR})
+  endif()
+  if(folder MATCHES "^drivers/")
+    target_link_libraries(${target} PRIVATE croupier_cli croupier_kernels)
+  endif()
   if(folder MATCHES "^kernels/(.*)")
     target_link_libraries(${target} PRIVATE croupier_${CMAKE_MATCH_1})
   endif()
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${folder} COMMAND ${target})
+endforeach()
+
+# The whole program, as a user runs it: one CTest test for each Python file.
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS program/*_test.py)
+if(NOT Python3_FOUND)
+  message(WARNING "The tests of the whole program are left out: they need Python 3.9 or later")
+  set(scripts)
+endif()
+foreach(script IN LISTS scripts)
+  string(REPLACE "_test.py" "" name ${script})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT CROUPIER=$<TARGET_FILE:croupier>
+                                          SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()

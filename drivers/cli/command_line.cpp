@@ -1,0 +1,173 @@
+#include "drivers/cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+
+#include "drivers/cli/commands.hpp"
+#include "drivers/cli/conclusion.hpp"
+#include "drivers/cli/help.hpp"
+#include "drivers/cli/interruptions.hpp"
+#include "drivers/cli/values.hpp"
+#include "drivers/cli/version.hpp"
+#include "drivers/mpi/follower.hpp"
+#include "drivers/mpi/launch.hpp"
+#include "drivers/mpi/leader.hpp"
+#include "drivers/show/columns.hpp"
+#include "engine/rules/text.hpp"
+#include "engine/run/cores.hpp"
+
+namespace croupier {
+namespace {
+
+std::string shell_quoted(const std::string& word) {
+  constexpr std::string_view kSafe =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  if (!word.empty() && word.find_first_not_of(kSafe) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+const CommandSpec& find_command(const std::string& name) {
+  const std::vector<CommandSpec>& commands = command_specs();
+  const auto command =
+      std::ranges::find(commands, name == "optimise" ? "optimize" : name, &CommandSpec::name);
+  if (command != commands.end()) return *command;
+  if (name.starts_with('-'))
+    throw UsageError(
+        fmt::format("{} comes before any command; name the command first", excerpt(name)));
+  std::vector<std::string> names;
+  std::ranges::transform(commands, std::back_inserter(names), &CommandSpec::name);
+  throw UsageError(fmt::format("\"{}\" is not a command; {}", excerpt(name), suggest(name, names)));
+}
+
+void check_words(const CommandSpec& command, const Arguments& arguments) {
+  if (!arguments.unknown_options.empty()) {
+    const std::string& word = arguments.unknown_options.front();
+    const std::string option = word.substr(0, word.find('='));
+    std::vector<std::string> names{"--help"};
+    std::ranges::transform(command.option_specs(), std::back_inserter(names), &OptionSpec::name);
+    const bool is_known =
+        std::ranges::count(all_option_specs(), option == "-o" ? "--output" : option,
+                           &OptionSpec::name) != 0;
+    throw UsageError(fmt::format("{} is not an option of {}; {}", excerpt(option), command.name,
+                                 is_known ? "leave it out" : suggest(option, names)));
+  }
+  const std::size_t most = command.operands.empty()                            ? 0
+                           : command.operands.find("...") == std::string::npos ? 1
+                                                                               : SIZE_MAX;
+  if (arguments.operands.size() > most) {
+    throw UsageError(fmt::format("\"{}\" is one word too many; see `{} --help`",
+                                 excerpt(arguments.operands[most]), command.name));
+  }
+  if (arguments.operands.empty() && most != 0 && !command.operands.starts_with('[')) {
+    throw UsageError(
+        fmt::format("{0} lacks its operand; write {0} {1}", command.name, command.operands));
+  }
+}
+
+unsigned crew_size(const CommandSpec& command, const Arguments& arguments) {
+  if (command.run == scale_command) return threads_to_scale(arguments).back();
+  const auto asked = arguments.read("--threads", parse_threads);
+  return asked ? *asked : usable_cores();
+}
+
+ExitStatus compute(const CommandSpec& command, Invocation& call, const Launch& launch) {
+  StopFlag& stop = watch_for_interruptions(call.arguments.read("--time-limit", parse_duration));
+  Crew crew(crew_size(command, call.arguments), stop);
+  Workforce alone(crew);
+  call.workforce = &alone;
+  Overseer nobody;
+  const Means means = call.means(nobody);
+  if (launch.ranks == 1) return command.run(call);
+
+  Post post;
+  if (post.ranks() != launch.ranks) {
+    throw UsageError(
+        fmt::format("started as {} ranks, but MPI sees {}; use the launcher of the MPI that this "
+                    "program was built with",
+                    launch.ranks, post.ranks()));
+  }
+  if (post.rank() != 0) {
+    follow(post, means);
+    return ExitStatus::kDone;
+  }
+  Leader leader(crew, post);
+  call.workforce = &leader;
+  return command.run(call);
+}
+
+/// The command that is asked for, with `call` filled in; or null if that was only for help.
+const CommandSpec* understand(std::vector<std::string> words, Invocation& call, std::string& help) {
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  if (words.empty())
+    throw UsageError(
+        fmt::format("no command is given; try `{0} verify` or `{0} --help`", call.program));
+  if (words.front() == "--version") {
+    help = fmt::format("croupier {} ({}), {} MPI\n", kVersion, kCommit,
+                       Post::is_built_in() ? "with" : "without");
+  } else if (is_help(words.front()) || words.front() == "help") {
+    help = words.size() == 1 ? program_help(call) : command_help(call, find_command(words[1]));
+  } else if (std::ranges::any_of(words, is_help)) {
+    help = command_help(call, find_command(words.front()));
+  }
+  if (!help.empty()) return nullptr;
+  const CommandSpec& command = find_command(words.front());
+  words.erase(words.begin());
+  call.arguments = parse_arguments(std::move(words), command.option_specs());
+  check_words(command, call.arguments);
+  return &command;
+}
+
+ExitStatus dispatch(const std::vector<std::string>& words, Invocation& call) {
+  const Launch launch = std::ranges::count(words, "--no-mpi") != 0 ? Launch{} : Launch::detect();
+  const CommandSpec* command = nullptr;
+  std::string help;
+  try {
+    command = understand(words, call, help);
+    if (command != nullptr && command->computes()) launch.refuse_copies();
+  } catch (const UsageError&) {
+    // Rank 0 says it for all. If another rank failed first, mpirun could end rank 0 unheard.
+    if (launch.rank == 0) throw;
+    return ExitStatus::kDone;
+  }
+  if (launch.rank == 0) check_output_options(call);
+  if (command != nullptr && command->computes()) return compute(*command, call, launch);
+  if (launch.rank != 0) return ExitStatus::kDone;
+  if (command != nullptr) return command->run(call);
+  print(help);
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv, const Catalogue& catalogue) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
+  const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "croupier";
+  Invocation call{catalogue, printable(program), shell_quoted(program), {}};
+  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  for (const std::string& word : words) call.command_line += ' ' + shell_quoted(word);
+
+  const auto fail = [&](ExitStatus status, std::string_view message) {
+    std::fprintf(stderr, "%s: %s\n", call.program.c_str(), printable(message).c_str());
+    return static_cast<int>(status);
+  };
+  try {
+    return static_cast<int>(dispatch(words, call));
+  } catch (const Error& error) {
+    return fail(error.status(), error.what());
+  } catch (const std::filesystem::filesystem_error& error) {
+    return fail(ExitStatus::kFile,
+                fmt::format("{}: {}", error.path1().string(), error.code().message()));
+  } catch (const std::bad_alloc&) {
+    return fail(ExitStatus::kFailed,
+                "out of memory; lower --memory or --threads, or ask the scheduler for more");
+  } catch (const std::exception& error) {
+    return fail(ExitStatus::kFailed, error.what());
+  }
+}
+
+}  // namespace croupier

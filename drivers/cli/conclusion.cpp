@@ -1,0 +1,111 @@
+#include "drivers/cli/conclusion.hpp"
+
+#include <fmt/format.h>
+
+#include "drivers/cli/progress.hpp"
+#include "drivers/cli/values.hpp"
+#include "drivers/show/views.hpp"
+#include "engine/store/result_file.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr double kDefaultCheckpointSeconds = 60;
+
+// By default, a job runs at least this many times as long as it saves.
+constexpr double kDefaultRunningPerSaving = 200;
+
+void save(const Invocation& call, Result& result, const std::string& path) {
+  result.provenance = call.provenance();
+  save_result(result, path);
+}
+
+class Checkpointer final : public Progress {
+ public:
+  Checkpointer(const Invocation& call, Result& result, const Destination& destination)
+      : Progress(call),
+        call_(call),
+        result_(result),
+        path_(destination.path),
+        asked_seconds_(call.arguments.read("--checkpoint-every", parse_duration)),
+        seconds_(asked_seconds_.value_or(kDefaultCheckpointSeconds)) {}
+
+  [[nodiscard]] bool wants_checkpoint() const override {
+    return path_ && since_last_.seconds() >= seconds_ &&
+           !call_.workforce->crew().stop().requested();
+  }
+
+  void checkpoint() override {
+    since_last_.lap();
+    save(call_, result_, *path_);
+    seconds_ = asked_seconds_.value_or(
+        std::max(kDefaultCheckpointSeconds, kDefaultRunningPerSaving * since_last_.seconds()));
+    since_last_.lap();
+  }
+
+ private:
+  const Invocation& call_;
+  Result& result_;
+  const std::optional<std::string>& path_;
+  std::optional<double> asked_seconds_;
+  double seconds_;
+  Stopwatch since_last_;
+};
+
+void export_tree(const Result& result, const std::string& path) {
+  const auto has_tree = [](const Run& run) { return run.strategy().contains("tree"); };
+  const auto run = std::ranges::find_if(result.runs, has_tree);
+  if (run != result.runs.end())
+    return write_atomically(path, run->strategy()["tree"].dump() + '\n');
+  if (!result.complete()) return;
+  throw UsageError(fmt::format("--tree: the strategy of {} is not a tree; leave the option out",
+                               result.runs.front().game));
+}
+
+}  // namespace
+
+void check_output_options(const Invocation& call) {
+  call.refuse_together("--json", "--csv");
+  static_cast<void>(call.arguments.read("--checkpoint-every", parse_duration));
+  const auto tree = call.arguments.text("--tree");
+  if (!tree) return;
+  check_writable(*tree);
+  if (tree == call.arguments.text("--output") || is_hdf5_file(*tree)) {
+    throw UsageError(fmt::format(
+        "--tree: {} is for a result, which the tree would replace; name another file", *tree));
+  }
+}
+
+ExitStatus present(const Invocation& call, const Result& result,
+                   const std::optional<std::string>& file) {
+  const Assessment assessment = assess(result);
+  if (call.arguments.has("--json")) {
+    print(json_view(result, assessment, file).dump(-1, ' ', false, Json::error_handler_t::replace) +
+          '\n');
+  } else {
+    print(call.arguments.has("--csv") ? csv_view(result, assessment)
+                                      : text_view(result, assessment, file));
+  }
+  if (const auto path = call.arguments.text("--tree")) export_tree(result, *path);
+  return exit_status(result, assessment);
+}
+
+ExitStatus conclude(const Invocation& call, Result& result, const Destination& destination) {
+  try {
+    if (destination.path && !destination.is_up_to_date) save(call, result, *destination.path);
+  } catch (const FileError&) {
+    present(call, result, std::nullopt);
+    throw;
+  }
+  return present(call, result, destination.path);
+}
+
+ExitStatus run_to_conclusion(const Invocation& call, Result& result,
+                             const Destination& destination) {
+  Checkpointer checkpointer(call, result, destination);
+  carry_out(result, call.means(checkpointer));
+  checkpointer.clear();
+  return conclude(call, result, destination);
+}
+
+}  // namespace croupier

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "drivers/cli/saving.hpp"
+
+namespace croupier {
+
+/// Refuses, before any work, a `--tree` that cannot be written and clashing ways of printing.
+void check_output_options(const Invocation& call);
+
+/// Prints a result as the options ask, exports its tree, and gives the status that its run earned.
+ExitStatus present(const Invocation& call, const Result& result,
+                   const std::optional<std::string>& file);
+
+/// Saves and presents. If saving fails, the result is still printed before the error is thrown.
+ExitStatus conclude(const Invocation& call, Result& result, const Destination& destination);
+
+/// Carries out what `result` lacks, with progress and checkpoints, and concludes.
+ExitStatus run_to_conclusion(const Invocation& call, Result& result,
+                             const Destination& destination);
+
+}  // namespace croupier

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/core/stop.hpp"
+
+namespace croupier {
+
+/// The flag that SIGINT, SIGTERM and SIGUSR1 raise from now on. It is also raised a little before
+/// `time_limit` seconds have passed, and before Slurm ends the job if SLURM_JOB_END_TIME says when.
+StopFlag& watch_for_interruptions(std::optional<double> time_limit);
+
+}  // namespace croupier

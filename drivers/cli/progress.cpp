@@ -1,0 +1,84 @@
+#include "drivers/cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+
+#include <cstdio>
+
+#include "drivers/show/columns.hpp"
+#include "drivers/show/figures.hpp"
+#include "engine/core/environment.hpp"
+#include "engine/rules/text.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr double kSecondsBetweenFrames = 0.2;
+
+// A log gets its lines further and further apart, so that a week's job fills no disk.
+constexpr double kFirstLogSeconds = 2;
+constexpr double kMostSecondsBetweenLogLines = 300;
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
+}
+
+std::string run_label(const Run& run) {
+  return run.point.is_null() ? run.game : fmt::format("{} ({})", run.game, cell_text(run.point));
+}
+
+}  // namespace
+
+Progress::Progress(const Invocation& call)
+    : is_quiet_(call.arguments.has("--quiet")),
+      is_terminal_(isatty(STDERR_FILENO) != 0 && environment_text("TERM") != "dumb"),
+      next_line_(is_terminal_ ? kSecondsBetweenFrames : kFirstLogSeconds) {}
+
+void Progress::clear() {
+  if (std::exchange(has_drawn_, false)) std::fputs("\r\x1B[K", stderr);
+}
+
+void Progress::playing(const Run& run) {
+  const Simulation& simulation = *run.simulation;
+  if (std::exchange(run_, &run) != &run || simulation.trials_done() < trials_before_) {
+    trials_before_ = simulation.trials_done();
+    since_run_.lap();
+  }
+  if (!is_due() || simulation.trials_done() == trials_before_) return;
+  const auto done = static_cast<double>(simulation.trials_done());
+  const auto planned = static_cast<double>(simulation.trials_planned());
+  const double rate = (done - static_cast<double>(trials_before_)) / since_run_.seconds();
+  const std::string figures =
+      fmt::format("{:.0f}%, {} trials a second, {} left", 100 * done / planned,
+                  magnitude_text(rate), duration_text((planned - done) / rate));
+  status(
+      is_terminal_
+          ? fmt::format("{} ▕{:<24}▏{}", run_label(run), bar_text(done / planned), figures)
+          : fmt::format("{}: {}, on {}", run_label(run), figures,
+                        counted(std::uint64_t{simulation.threads} * simulation.ranks, "thread")));
+}
+
+void Progress::searching(const Run& run, const Agenda& agenda) {
+  if (!is_due()) return;
+  status(fmt::format("{}: {}, after {}", run_label(run), agenda.status(),
+                     duration_text(since_start_.seconds())));
+}
+
+void Progress::status(std::string_view line) {
+  if (!is_due()) return;
+  const double now = since_start_.seconds();
+  next_line_ =
+      now + (is_terminal_ ? kSecondsBetweenFrames : std::min(now, kMostSecondsBetweenLogLines));
+  if (!is_terminal_) {
+    std::fprintf(stderr, "%s\n", printable(line).c_str());
+    return;
+  }
+  // A line that wrapped could not be redrawn.
+  const std::string shown =
+      to_utf8(to_code_points(printable(line)).substr(0, terminal_width() - 1));
+  std::fprintf(stderr, "\r%s\x1B[K", shown.c_str());
+  has_drawn_ = true;
+}
+
+}  // namespace croupier

@@ -1,0 +1,170 @@
+#include "drivers/cli/saving.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "drivers/show/views.hpp"
+#include "engine/job/continuation.hpp"
+#include "engine/store/result_file.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::string_view kResultsFolder = "results";
+constexpr int kTriesToLock = 20;
+
+std::string default_stem(const Result& result) {
+  const Run& first = result.runs.front();
+  std::string stem = fmt::format("{}/{}", kResultsFolder, typed_command(result));
+  if (result.command != Command::kVerify) stem += "-" + plain_name(first.game);
+  if (first.simulation) {
+    const Shard& shard = first.simulation->samplings.front().shard;
+    if (shard.count > 1) stem += fmt::format("-shard{}of{}", shard.index, shard.count);
+  }
+  return stem + "-" + identity_tag(result);
+}
+
+/// The first file of a result's default names that is free, or that `can_continue`.
+Destination open_default(const Invocation& call, const Result& result,
+                         const std::function<bool(const std::string&)>& can_continue) {
+  try {
+    std::error_code unused;
+    std::filesystem::create_directory(kResultsFolder, unused);
+    const std::string stem = default_stem(result);
+    check_writable(stem + ".new");
+    for (std::size_t copy = 1;; ++copy) {
+      const std::string path = copy == 1 ? stem + ".h5" : fmt::format("{}-{}.h5", stem, copy);
+      try {
+        auto lock = std::make_unique<FileLock>(path);
+        if (!std::filesystem::exists(path) || can_continue(path)) return {path, std::move(lock)};
+      } catch (const FileBusy&) {
+        call.note(fmt::format("another job is writing {}; this one saves beside it", path));
+      }
+    }
+  } catch (const FileError& error) {
+    if (result.command == Command::kExact) {
+      call.note(fmt::format("warning: {}/ cannot be written, so nothing is saved", kResultsFolder));
+      return {};
+    }
+    const std::string_view message = error.what();
+    throw FileError(fmt::format("{}; name a file with -o, or add --no-save",
+                                message.substr(0, message.rfind("; "))));
+  }
+}
+
+/// What is in the way of `-o`. Nothing if there is no file, or a bad one that `--force` replaces.
+std::optional<Result> read_obstacle(const Invocation& call, const std::string& path) {
+  if (!std::filesystem::exists(path) || std::filesystem::is_empty(path)) return std::nullopt;
+  try {
+    return load_result(path);
+  } catch (const FileError& error) {
+    if (call.arguments.has("--force")) return std::nullopt;
+    const std::string_view message = error.what();
+    throw FileError(fmt::format("{}; name another file, or add --force to replace it",
+                                message.substr(0, message.rfind("; "))));
+  }
+}
+
+void refuse_to_replace(const Invocation& call, const std::string& path, std::string_view content) {
+  if (call.arguments.has("--force")) return;
+  throw FileError(
+      fmt::format("{} holds {}; name another file, or add --force to replace it", path, content));
+}
+
+bool asks_for_count(const Invocation& call) {
+  return call.arguments.has("--trials") || call.arguments.has("--precision");
+}
+
+bool is_held_to_the_same(const Result& a, const Result& b) {
+  return a.standards.alpha == b.standards.alpha && a.standards.tolerance == b.standards.tolerance &&
+         a.strict == b.strict && a.runs.front().claims == b.runs.front().claims;
+}
+
+void continue_from(const Invocation& call, Result& result, Result stored,
+                   Destination& destination) {
+  const std::string& path = *destination.path;
+  const bool was_complete = stored.complete();
+  const bool is_longer = asks_for_count(call) && has_more_trials(stored, result);
+  if (was_complete && call.arguments.has("--force")) return;
+  if (is_longer && !was_complete)
+    return refuse_to_replace(call, path, "more trials of this run than --trials");
+
+  const bool has_same_terms = is_held_to_the_same(stored, result);
+  take_progress(result, std::move(stored), asks_for_count(call) && !is_longer);
+  destination.is_up_to_date = was_complete && result.complete() && has_same_terms;
+  call.note(is_longer ? fmt::format("{} holds more trials than --trials; showing them all", path)
+            : result.complete()
+                ? fmt::format("{} is finished; showing it", path)
+                : fmt::format("{} {}", was_complete ? "extending" : "continuing", path));
+}
+
+}  // namespace
+
+Destination claim_file(const std::string& path) {
+  for (int tries = 1;; ++tries) {
+    try {
+      return {path, std::make_unique<FileLock>(path)};
+    } catch (const FileBusy&) {
+      if (tries == kTriesToLock) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    }
+  }
+}
+
+Destination open_destination(const Invocation& call, Result& result) {
+  call.refuse_together("--output", "--no-save");
+  if (call.arguments.has("--no-save")) return {};
+  const auto path = call.arguments.text("--output");
+  if (!path) {
+    return open_default(call, result, [&](const std::string& candidate) {
+      std::optional<Result> stored;
+      try {
+        if (!is_finished_result(candidate)) stored = load_result(candidate);
+      } catch (const FileError& error) {
+        call.note(fmt::format("warning: {}", error.what()));
+      }
+      if (!stored || !same_runs(*stored, result)) return false;
+      if (asks_for_count(call) && has_more_trials(*stored, result)) return false;
+      check_writable(candidate);
+      take_progress(result, std::move(*stored), asks_for_count(call));
+      call.note("continuing " + candidate);
+      return true;
+    });
+  }
+  Destination destination = claim_file(*path);
+  if (auto stored = read_obstacle(call, *path); stored && same_runs(*stored, result)) {
+    continue_from(call, result, std::move(*stored), destination);
+  } else if (stored) {
+    refuse_to_replace(call, *path,
+                      "another run (its command, rules, seed, generator or shard differ)");
+  }
+  if (!destination.is_up_to_date) check_writable(*path);
+  return destination;
+}
+
+Destination open_fresh_destination(const Invocation& call, const Result& result,
+                                   const std::function<bool(const Result&)>& may_replace,
+                                   Destination claimed) {
+  call.refuse_together("--output", "--no-save");
+  if (call.arguments.has("--no-save")) return {};
+  const auto path = call.arguments.text("--output");
+  if (!path) return open_default(call, result, [](const std::string&) { return false; });
+  Destination destination = claimed.path ? std::move(claimed) : claim_file(*path);
+  if (const auto stored = read_obstacle(call, *path); stored && !may_replace(*stored)) {
+    refuse_to_replace(call, *path, "a result that would be lost");
+  }
+  check_writable(*path);
+  return destination;
+}
+
+std::string plain_name(std::string_view name) {
+  std::string plain(name.substr(0, 60));
+  for (char& letter : plain) {
+    const bool is_plain = (letter & 0x80) == 0 && (std::isalnum(letter) != 0 || letter == '-');
+    if (!is_plain) letter = '_';
+  }
+  return plain;
+}
+
+}  // namespace croupier

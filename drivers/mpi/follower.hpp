@@ -1,0 +1,11 @@
+#pragma once
+
+#include "drivers/mpi/post.hpp"
+#include "engine/job/job.hpp"
+
+namespace croupier {
+
+/// Works for rank 0 until it ends the job. leader.hpp has the letters.
+void follow(Post& post, const Means& means);
+
+}  // namespace croupier

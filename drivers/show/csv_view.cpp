@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "drivers/show/views.hpp"
+#include "engine/study/pairing.hpp"
+
+namespace croupier {
+namespace {
+
+using CsvRow = std::vector<Json>;
+
+std::string csv_cell(const Json& value) {
+  if (value.is_null() || (value.is_number() && !std::isfinite(value.get<double>()))) return "";
+  if (value.is_number() || value.is_boolean()) return value.dump();
+  const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  // A spreadsheet would run a text that starts like a formula. An apostrophe keeps it text.
+  const auto start = text.find_first_not_of(" \t\r\n");
+  const bool is_formula = start != std::string::npos &&
+                          std::string_view("=+-@").find(text[start]) != std::string_view::npos;
+  if (!is_formula && text.find_first_of("\",;\t\r\n") == std::string::npos) return text;
+  std::string quoted = is_formula ? "\"'" : "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+std::string csv_text(const std::vector<CsvRow>& rows) {
+  std::string text;
+  for (const CsvRow& row : rows) {
+    std::vector<std::string> cells;
+    std::ranges::transform(row, std::back_inserter(cells), csv_cell);
+    text += fmt::format("{}\n", fmt::join(cells, ","));
+  }
+  // Without a byte-order mark, Excel garbles accents.
+  const bool is_ascii = std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; });
+  return is_ascii ? text : "\xEF\xBB\xBF" + text;
+}
+
+/// A spreadsheet would take 10/3 for a date.
+Json as_decimal(const Json& value) {
+  const auto number = value.is_string() ? parse_rational(value.get<std::string>()) : std::nullopt;
+  return number ? Json(to_double(*number)) : value;
+}
+
+void add_estimate(const Run& run, const Finding& finding, std::size_t entry, CsvRow& row) {
+  if (entry < finding.entries.size()) {
+    const EntryFinding& found = finding.entries[entry];
+    const Estimate& estimate = found.estimate;
+    row.insert(row.end(), {estimate.mean, estimate.standard_error, estimate.low, estimate.high,
+                           found.z ? Json(*found.z) : Json(), found.detectable});
+  } else {
+    row.resize(row.size() + 6);
+  }
+  row.insert(row.end(), {run.simulation->trials_done(), verdict_name(finding.verdict)});
+}
+
+CsvRow csv_headings(const Result& result) {
+  CsvRow headings{"game"};
+  for (const auto& varied : result.runs.front().point.items()) headings.emplace_back(varied.key());
+  headings.insert(headings.end(), {"quantity", "label", "exact"});
+  if (!result.runs.front().simulation) {
+    headings.emplace_back("variance");
+    return headings;
+  }
+  headings.insert(headings.end(),
+                  {"mean", "stderr", "low", "high", "z", "detectable", "trials", "verdict"});
+  if (result.command == Command::kSweep) {
+    headings.insert(headings.end(), {"difference", "difference_stderr"});
+  }
+  return headings;
+}
+
+void add_run_rows(const Run& run, const Judgement& judgement, const Difference* difference,
+                  std::vector<CsvRow>& rows) {
+  for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+    const Quantity& quantity = run.quantities[i];
+    const ExactValue* exact = run.reported_value(quantity);
+    for (std::size_t entry = 0; entry < quantity.size(); ++entry) {
+      CsvRow& row = rows.emplace_back(1, run.game);
+      for (const Json& value : run.point) row.push_back(as_decimal(value));
+      row.insert(row.end(), {quantity.name, quantity.is_vector() ? quantity.labels[entry] : "",
+                             exact != nullptr ? Json(to_double(exact->mean[entry])) : Json()});
+      if (run.simulation) {
+        add_estimate(run, judgement.findings[i], entry, row);
+        const Objective& objective = run.simulation->objective;
+        if (difference != nullptr && objective.quantity == i && objective.entry == entry) {
+          row.insert(row.end(), {difference->mean, difference->standard_error});
+        }
+      } else if (exact != nullptr && !exact->variance.empty()) {
+        row.emplace_back(to_double(exact->variance[entry]));
+      }
+      row.resize(rows.front().size());
+    }
+  }
+}
+
+}  // namespace
+
+std::string csv_view(const Result& result, const Assessment& assessment) {
+  if (!result.tables.empty()) {
+    const Table& table = result.tables.front();
+    std::vector<CsvRow> rows = table.rows;
+    rows.emplace(rows.begin(), table.columns.begin(), table.columns.end());
+    return csv_text(rows);
+  }
+  Comparison comparison;
+  if (result.command == Command::kSweep) comparison = compare_runs(result.runs);
+  comparison.from_best.resize(result.runs.size());
+  std::vector<CsvRow> rows{csv_headings(result)};
+  for (std::size_t i = 0; i < result.runs.size(); ++i) {
+    const auto& difference = comparison.from_best[i];
+    add_run_rows(result.runs[i], assessment.runs[i], difference ? &*difference : nullptr, rows);
+  }
+  return csv_text(rows);
+}
+
+}  // namespace croupier

@@ -1,0 +1,184 @@
+#include <algorithm>
+
+#include "drivers/show/views.hpp"
+#include "engine/job/merger.hpp"
+#include "engine/store/document.hpp"
+#include "engine/study/pairing.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr int kJsonFormat = 1;
+
+/// Gathers the fields of a quantity: for a vector, each is a list with an item for each entry.
+class QuantityFields {
+ public:
+  explicit QuantityFields(const Quantity& quantity) : quantity_(quantity) {
+    if (quantity.is_vector()) json["labels"] = quantity.labels;
+  }
+
+  template <class Items, class Convert>
+  void put(const char* key, const Items& items, Convert convert) {
+    Json list = Json::array();
+    for (const auto& item : items) list.push_back(convert(item));
+    json[key] = list.empty() ? Json() : quantity_.is_vector() ? list : list.front();
+  }
+
+  void put_fractions(const char* key, const std::vector<Rational>& fractions) {
+    put(key, fractions, [](const Rational& value) { return to_string(value); });
+  }
+
+  Json json = Json::object();
+
+ private:
+  const Quantity& quantity_;
+};
+
+Json solved_quantity(const Quantity& quantity, const ExactValue* exact) {
+  if (exact == nullptr) return {{"exact", nullptr}};
+  QuantityFields fields(quantity);
+  fields.put_fractions("exact", exact->mean);
+  fields.put("mean", exact->mean, [](const Rational& mean) { return to_double(mean); });
+  if (!exact->variance.empty()) fields.put_fractions("variance", exact->variance);
+  for (const auto& [value, odds] : exact->distribution) {
+    fields.json["distribution"].push_back(fraction_texts({value, odds}));
+  }
+  return fields.json;
+}
+
+Json simulated_quantity(const Quantity& quantity, const ExactValue* exact, const Finding& finding) {
+  using Entry = const EntryFinding&;
+  QuantityFields fields(quantity);
+  fields.put("mean", finding.entries, [](Entry e) { return e.estimate.mean; });
+  fields.put("stderr", finding.entries, [](Entry e) { return e.estimate.standard_error; });
+  fields.put("interval", finding.entries,
+             [](Entry e) { return Json{e.estimate.low, e.estimate.high}; });
+  fields.put_fractions("exact", exact != nullptr ? exact->mean : std::vector<Rational>{});
+  fields.put("z", finding.entries, [](Entry e) { return e.z ? Json(*e.z) : Json(); });
+  fields.put("detectable", finding.entries, [](Entry e) { return e.detectable; });
+  return fields.json;
+}
+
+Json quantities_json(const Run& run, const Judgement& judgement) {
+  Json quantities = Json::object();
+  for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+    const Quantity& quantity = run.quantities[i];
+    const Finding& finding = judgement.findings[i];
+    const ExactValue* exact = run.reported_value(quantity);
+    Json json = run.simulation ? simulated_quantity(quantity, exact, finding)
+                               : solved_quantity(quantity, exact);
+    if (const auto claims = run.claims.find(quantity.name); claims != run.claims.end()) {
+      Json list(quantity.size(), nullptr);
+      for (const auto& [entry, value] : claims->second) list[entry] = to_string(value);
+      json["claim"] = quantity.is_vector() ? list : list.front();
+    }
+    if (run.simulation || !run.claims.empty()) json["verdict"] = verdict_name(finding.verdict);
+    if (!finding.reason.empty()) json["reason"] = finding.reason;
+    quantities[quantity.name] = std::move(json);
+  }
+  return quantities;
+}
+
+void add_tables(const std::vector<Table>& tables, Json& json) {
+  for (const Table& table : tables) {
+    Json rows = Json::array();
+    for (const auto& cells : table.rows) {
+      Json& row = rows.emplace_back();
+      for (std::size_t i = 0; i < cells.size(); ++i) row[table.columns[i]] = cells[i];
+    }
+    json["tables"][table.name] = std::move(rows);
+  }
+}
+
+void add_solutions(const Run& run, Json& json) {
+  if (Json strategy = run.strategy(); !strategy.is_null()) {
+    strategy.erase("tree");
+    json["strategy"] = std::move(strategy);
+  }
+  for (const auto* solution : {&run.exact, &run.best}) {
+    if (!*solution) continue;
+    add_tables((*solution)->tables, json);
+    for (const std::string& note : (*solution)->notes) {
+      Json& notes = json["notes"];
+      if (std::find(notes.begin(), notes.end(), note) == notes.end()) notes.push_back(note);
+    }
+  }
+  if (!run.why_no_exact.empty()) json["why_no_exact"] = run.why_no_exact;
+}
+
+void add_simulation(const Simulation& simulation, Json& json) {
+  const Sampling& first = simulation.samplings.front();
+  json["seed"] = first.stream.seed;
+  json["rng"] = generator_name(first.stream.generator);
+  for (std::size_t i = 0; simulation.samplings.size() > 1 && i < simulation.samplings.size(); ++i) {
+    const Stream& stream = simulation.samplings[i].stream;
+    json["streams"].push_back({{"seed", stream.seed}, {"rng", generator_name(stream.generator)}});
+  }
+  json["trials"] = simulation.trials_done();
+  json["planned"] = simulation.trials_planned();
+  if (first.shard.count > 1) json["shard"] = {first.shard.index, first.shard.count};
+  if (const auto missing = missing_shards(simulation); !missing.empty()) json["missing"] = missing;
+}
+
+Json header_json(const Result& result) {
+  return {{"format", kJsonFormat}, {"command", typed_command(result)}};
+}
+
+Json run_json(const Result& result, const Run& run, const Judgement& judgement) {
+  Json json = header_json(result);
+  json.update({{"game", run.game}, {"family", run.family}, {"rules", run.rules}});
+  if (!run.point.is_null()) json["point"] = run.point;
+  if (run.simulation) add_simulation(*run.simulation, json);
+  json["complete"] = run.complete();
+  json["quantities"] = quantities_json(run, judgement);
+  add_solutions(run, json);
+  if (run.simulation || !run.claims.empty()) json["verdict"] = verdict_name(judgement.verdict);
+  if (run.simulation) {
+    const Simulation& simulation = *run.simulation;
+    json["digest"] = digest(simulation.tallies());
+    json["isa"] = isa_played(simulation);
+    if (!simulation.why_plain.empty()) json["why_plain"] = simulation.why_plain;
+    json.update({{"threads", simulation.threads},
+                 {"ranks", simulation.ranks},
+                 {"solve_seconds", run.solve_seconds}});
+  }
+  json["seconds"] = run.simulation ? run.simulation->seconds : run.solve_seconds;
+  return json;
+}
+
+void add_comparison(const std::vector<Run>& runs, Json& json) {
+  const Comparison comparison = compare_runs(runs);
+  const Objective& objective = runs.front().simulation->objective;
+  json["objective"] = {{"quantity", runs.front().quantities[objective.quantity].name},
+                       {"entry", objective.entry},
+                       {"maximize", objective.maximize}};
+  json["best"] = comparison.best ? Json(*comparison.best) : Json();
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    Json& field = json["runs"][i]["difference"];
+    if (const auto& difference = comparison.from_best[i]) {
+      const double half_width = difference->allowance(0.025);
+      field = {{"mean", difference->mean},
+               {"stderr", difference->standard_error},
+               {"interval", {difference->mean - half_width, difference->mean + half_width}}};
+    }
+  }
+}
+
+}  // namespace
+
+Json json_view(const Result& result, const Assessment& assessment, const SavedAs& file) {
+  Json json = lists_runs(result) ? header_json(result)
+                                 : run_json(result, result.runs.front(), assessment.runs.front());
+  if (lists_runs(result)) {
+    json.update({{"complete", result.complete()}, {"verdict", verdict_name(assessment.verdict)}});
+    for (std::size_t i = 0; i < result.runs.size(); ++i) {
+      json["runs"].push_back(run_json(result, result.runs[i], assessment.runs[i]));
+    }
+  }
+  if (result.command == Command::kSweep) add_comparison(result.runs, json);
+  add_tables(result.tables, json);
+  json["file"] = file ? Json(*file) : Json();
+  return json;
+}
+
+}  // namespace croupier

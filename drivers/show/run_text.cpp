@@ -1,0 +1,175 @@
+#include "drivers/show/run_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "drivers/show/distribution.hpp"
+#include "drivers/show/figures.hpp"
+#include "engine/job/merger.hpp"
+
+namespace croupier {
+namespace {
+
+constexpr std::size_t kMostBinsShown = 24;
+constexpr std::size_t kLongestStrategyShown = 160;
+constexpr std::size_t kLongestFractionInColumn = 16;
+
+/// Bars for the entries of a vector, to the scale of the largest. None for a scalar.
+std::vector<std::string> entry_bars(const Quantity& quantity, const std::vector<double>& means) {
+  std::vector<std::string> bars(quantity.size());
+  if (!quantity.is_vector() || means.empty() || std::ranges::min(means) < 0) return bars;
+  const double largest = std::ranges::max(means);
+  std::ranges::transform(means, bars.begin(),
+                         [=](double mean) { return bar_text(mean / largest); });
+  return bars;
+}
+
+std::string claim_text(const Run& run, const Quantity& quantity, std::size_t entry) {
+  const auto claims = run.claims.find(quantity.name);
+  if (claims == run.claims.end() || !claims->second.contains(entry)) return "";
+  return rounded_text(to_double(claims->second.at(entry)));
+}
+
+}  // namespace
+
+Columns::Cell verdict_cell(Verdict verdict) {
+  constexpr std::array kColours{Colour::kPlain, Colour::kGreen, Colour::kYellow, Colour::kRed};
+  return {verdict_name(verdict), kColours[static_cast<std::size_t>(verdict)]};
+}
+
+std::string entry_name(const Quantity& quantity, std::size_t entry) {
+  if (!quantity.is_vector()) return quantity.name;
+  return fmt::format("{}: {}", quantity.name, quantity.labels[entry]);
+}
+
+Columns::Row estimate_cells(const Run& run, const Judgement& judgement, std::size_t quantity,
+                            std::size_t entry) {
+  Columns::Row cells(kEstimateHeadings.size(), "");
+  const std::vector<EntryFinding>& entries = judgement.findings[quantity].entries;
+  double error = 0;
+  if (entry < entries.size()) {
+    const EntryFinding& found = entries[entry];
+    error = found.estimate.high - found.estimate.mean;
+    cells[0] = rounded_text(found.estimate.mean, error);
+    cells[1] = rounded_text(error, error);
+    if (found.z) cells[4] = fmt::format("{:+.2f}", *found.z);
+    cells[5] = rounded_text(found.detectable, found.detectable);
+  }
+  if (const ExactValue* exact = run.exact_value(run.quantities[quantity])) {
+    const Rational& mean = exact->mean[entry];
+    cells[2] = mean.get_den() == 1 ? fraction_text(mean) : rounded_text(to_double(mean), error);
+  }
+  cells[3] = claim_text(run, run.quantities[quantity], entry);
+  return cells;
+}
+
+std::string estimates_text(const Run& run, const Judgement& judgement) {
+  std::vector<std::string> headings{"quantity"};
+  headings.insert(headings.end(), kEstimateHeadings.begin(), kEstimateHeadings.end());
+  headings.insert(headings.end(), {"fraction", ""});
+  Columns columns(headings);
+  for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+    const Quantity& quantity = run.quantities[i];
+    const ExactValue* exact = run.exact_value(quantity);
+    std::vector<double> means;
+    for (const EntryFinding& found : judgement.findings[i].entries)
+      means.push_back(found.estimate.mean);
+    const std::vector<std::string> bars = entry_bars(quantity, means);
+    for (std::size_t entry = 0; entry < quantity.size(); ++entry) {
+      Columns::Row row = estimate_cells(run, judgement, i, entry);
+      row.insert(row.begin(), entry_name(quantity, entry));
+      const bool has_fraction =
+          exact != nullptr && !quantity.is_vector() && exact->mean[0].get_den() != 1;
+      row.insert(row.end(), {has_fraction ? fraction_text(exact->mean[0]) : "", bars[entry]});
+      columns.add(std::move(row));
+    }
+  }
+  return columns.text();
+}
+
+std::string exact_values_text(const Run& run) {
+  Columns columns({"quantity", "mean", "fraction", "claim", "variance", "fraction", ""});
+  bool is_shortened = false;
+  for (const Quantity& quantity : run.quantities) {
+    const ExactValue* exact = run.reported_value(quantity);
+    if (exact == nullptr) continue;
+    std::vector<double> means;
+    std::ranges::transform(exact->mean, std::back_inserter(means), to_double);
+    const std::vector<std::string> bars = entry_bars(quantity, means);
+    const bool has_variance = !exact->variance.empty() && !quantity.is_vector();
+    for (std::size_t entry = 0; entry < quantity.size(); ++entry) {
+      const std::string mean = fraction_text(exact->mean[entry]);
+      is_shortened = is_shortened || mean.find("…") != std::string::npos;
+      columns.add(
+          {entry_name(quantity, entry),
+           quantity.is_vector() ? fmt::format("{:.10f}", means[entry]) : rounded_text(means[entry]),
+           mean, claim_text(run, quantity, entry),
+           has_variance ? rounded_text(to_double(exact->variance[0])) : "",
+           has_variance ? fraction_text(exact->variance[0]) : "", bars[entry]});
+    }
+  }
+  if (columns.empty()) return "";
+  return columns.text() + (is_shortened ? "  --json gives the fractions in full\n" : "");
+}
+
+std::string distributions_text(const Run& run) {
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+    if (run.quantities[i].range == Quantity::Range::kZeroOrOne) continue;  // the mean says it all
+    const std::vector<Bin> bins = bin_distribution(run, i, kMostBinsShown);
+    if (bins.size() < 2) continue;
+    const auto height = [](const Bin& bin) {
+      return bin.simulated ? *bin.simulated : to_double(*bin.exact);
+    };
+    const double tallest = height(*std::ranges::max_element(bins, {}, height));
+    const bool has_fractions = !run.simulation && std::ranges::all_of(bins, [](const Bin& bin) {
+      return bin.exact->get_den().get_str().size() <= kLongestFractionInColumn;
+    });
+    Columns columns({run.quantities[i].name, "simulated", "exact", "fraction", ""});
+    for (const Bin& bin : bins) {
+      columns.add({bin.label, bin.simulated ? fmt::format("{:.8f}", *bin.simulated) : "",
+                   bin.exact ? fmt::format("{:.8f}", to_double(*bin.exact)) : "",
+                   has_fractions ? fraction_text(*bin.exact) : "",
+                   bar_text(height(bin) / tallest)});
+    }
+    parts.push_back(columns.text());
+  }
+  return fmt::format("{}", fmt::join(parts, "\n"));
+}
+
+std::string strategy_text(const Run& run) {
+  std::vector<std::string> parts;
+  for (const auto& part : run.strategy().items()) {
+    if (part.key() == "tree") continue;
+    const std::string value = cell_text(part.value());
+    if (value.size() > kLongestStrategyShown || value.empty()) continue;
+    parts.push_back(
+        fmt::format("{} = {}", part.key(), part.value().is_object() ? "{" + value + "}" : value));
+  }
+  return printable(fmt::format("{}", fmt::join(parts, "; ")));
+}
+
+std::vector<std::string> remarks(const Run& run, const Judgement& judgement) {
+  std::vector<std::string> lines;
+  if (!run.why_no_exact.empty()) lines.push_back("no exact answer: " + run.why_no_exact);
+  if (run.simulation) {
+    if (!run.simulation->why_plain.empty())
+      lines.push_back("plain path: " + run.simulation->why_plain);
+    const std::vector<std::string> missing = missing_shards(*run.simulation);
+    if (!missing.empty()) {
+      const auto shown = std::min<std::ptrdiff_t>(std::ssize(missing), 20);
+      lines.push_back(fmt::format(
+          "missing shards: {}{}", fmt::join(missing.begin(), missing.begin() + shown, ", "),
+          shown < std::ssize(missing) ? ", and more that --json lists" : ""));
+    }
+  }
+  for (const Finding& finding : judgement.findings) {
+    if (!finding.reason.empty()) lines.push_back(finding.reason);
+  }
+  for (std::string& line : lines) line = printable(line);
+  return lines;
+}
+
+}  // namespace croupier

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "drivers/show/columns.hpp"
+#include "engine/job/assessment.hpp"
+
+// The parts of the text view that tell of one run. Each ends in a new line, unless it is empty.
+
+namespace croupier {
+
+Columns::Cell verdict_cell(Verdict verdict);
+
+/// "gain", or "share: Jail".
+std::string entry_name(const Quantity& quantity, std::size_t entry);
+
+/// The cells under kEstimateHeadings.
+inline const std::vector<std::string> kEstimateHeadings{"estimate", "± 95%", "exact",
+                                                        "claim",    "z",     "detectable"};
+Columns::Row estimate_cells(const Run& run, const Judgement& judgement, std::size_t quantity,
+                            std::size_t entry);
+
+std::string estimates_text(const Run& run, const Judgement& judgement);
+std::string exact_values_text(const Run& run);
+std::string distributions_text(const Run& run);
+
+/// Its short members, as "thresholds = 8, 8, 7, 6", and with no new line.
+std::string strategy_text(const Run& run);
+
+/// Why there is no exact answer or no kernel, and the reasons for a verdict: a line each.
+std::vector<std::string> remarks(const Run& run, const Judgement& judgement);
+
+}  // namespace croupier

@@ -1,0 +1,219 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "drivers/show/colour.hpp"
+#include "drivers/show/figures.hpp"
+#include "drivers/show/run_text.hpp"
+#include "drivers/show/views.hpp"
+#include "engine/study/pairing.hpp"
+
+namespace croupier {
+namespace {
+
+/// Paragraphs, with a blank line between each two.
+class Page {
+ public:
+  void add(const std::string& paragraph) {
+    if (!paragraph.empty()) text += (text.empty() ? "" : "\n") + paragraph;
+  }
+
+  void add_lines(const std::vector<std::string>& lines) {
+    if (!lines.empty()) add(fmt::format("{}\n", fmt::join(lines, "\n")));
+  }
+
+  std::string text;
+};
+
+std::string streams_text(const Simulation& simulation) {
+  const Sampling& first = simulation.samplings.front();
+  if (simulation.samplings.size() > 1) return counted(simulation.samplings.size(), "seed");
+  std::string text =
+      fmt::format("seed {}, {}", first.stream.seed, generator_name(first.stream.generator));
+  if (first.shard.count > 1)
+    text += fmt::format(", shard {}/{}", first.shard.index, first.shard.count);
+  return text;
+}
+
+std::string workforce_text(const Simulation& simulation) {
+  const std::string threads = counted(simulation.threads, "thread");
+  return simulation.ranks > 1 ? fmt::format("{} ranks of {}", simulation.ranks, threads) : threads;
+}
+
+std::string rate_text(const Simulation& simulation) {
+  if (simulation.seconds <= 0 || simulation.trials_done() == 0) return "";
+  return magnitude_text(static_cast<double>(simulation.trials_done()) / simulation.seconds);
+}
+
+std::string heading_text(const Result& result, const Run& run) {
+  const std::string game = printable(run.game);
+  if (!run.simulation) {
+    const bool is_exact = result.command == Command::kExact;
+    const char* what = !run.solved ? "the best found so far" : is_exact ? "exact" : "optimized";
+    return fmt::format("{}: {}, in {}\n", game, what, duration_text(run.solve_seconds));
+  }
+  const Simulation& simulation = *run.simulation;
+  if (simulation.trials_done() == 0) {
+    return fmt::format("{}: no trials ({})\n", game, streams_text(simulation));
+  }
+  return fmt::format("{}: {} in {}, {} a second ({}; {}, {})\n", game,
+                     counted(simulation.trials_done(), "trial"), duration_text(simulation.seconds),
+                     rate_text(simulation), streams_text(simulation), workforce_text(simulation),
+                     printable(isa_played(simulation)));
+}
+
+void add_solution(const Solution& solution, Page& page) {
+  for (const Table& table : solution.tables) page.add(table_text(table));
+  std::vector<std::string> notes;
+  std::ranges::transform(solution.notes, std::back_inserter(notes), printable);
+  page.add_lines(notes);
+}
+
+void add_run(const Result& result, const Judgement& judgement, Page& page) {
+  const Run& run = result.runs.front();
+  page.add(heading_text(result, run));
+  if (const std::string strategy = strategy_text(run); !strategy.empty()) {
+    page.add(fmt::format("Strategy: {}\n", strategy));
+  }
+  page.add(run.simulation ? estimates_text(run, judgement) : exact_values_text(run));
+  page.add(distributions_text(run));
+  if (run.exact && !run.simulation) add_solution(*run.exact, page);
+  if (run.best) add_solution(*run.best, page);
+  page.add_lines(remarks(run, judgement));
+}
+
+/// Of a vector, the entry that studies compare by, or else its last.
+std::size_t entry_shown(const Run& run, std::size_t quantity) {
+  const Objective& objective = run.simulation->objective;
+  return objective.quantity == quantity ? objective.entry : run.quantities[quantity].size() - 1;
+}
+
+void add_verification(const Result& result, const Assessment& assessment, Page& page) {
+  std::vector<std::string> headings{"game", "quantity"};
+  headings.insert(headings.end(), kEstimateHeadings.begin(), kEstimateHeadings.end());
+  headings.insert(headings.end(), {"verdict", "trials", "a second"});
+  Columns columns(headings);
+  Columns strategies({"game", "best strategy"});
+  std::vector<std::string> lines;
+  for (std::size_t r = 0; r < result.runs.size(); ++r) {
+    const Run& run = result.runs[r];
+    for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+      const std::size_t entry = entry_shown(run, i);
+      Columns::Row row = estimate_cells(run, assessment.runs[r], i, entry);
+      row.insert(row.begin(), {i == 0 ? run.game : "", entry_name(run.quantities[i], entry)});
+      row.push_back(verdict_cell(assessment.runs[r].findings[i].verdict));
+      const auto trials = static_cast<double>(run.simulation->trials_done());
+      if (i == 0) row.insert(row.end(), {magnitude_text(trials), rate_text(*run.simulation)});
+      columns.add(std::move(row));
+    }
+    if (run.best && !run.best->strategy.is_null()) strategies.add({run.game, strategy_text(run)});
+    if (!run.solved) continue;
+    for (const std::string& remark : remarks(run, assessment.runs[r])) {
+      lines.push_back(fmt::format("{}: {}", printable(run.game), remark));
+    }
+  }
+  page.add(columns.text());
+  if (!strategies.empty()) page.add(strategies.text());
+  page.add_lines(lines);
+}
+
+void add_sweep(const Result& result, const Assessment& assessment, Page& page) {
+  const Run& first = result.runs.front();
+  const Objective& objective = first.simulation->objective;
+  const Comparison comparison = compare_runs(result.runs);
+  page.add(fmt::format("{} by {}, on common random numbers; the {} is best\n",
+                       printable(first.game),
+                       printable(entry_name(first.quantities[objective.quantity], objective.entry)),
+                       objective.maximize ? "highest" : "lowest"));
+  std::vector<std::string> headings;
+  for (const auto& varied : first.point.items()) headings.push_back(varied.key());
+  const std::size_t keys = headings.size();
+  headings.insert(headings.end(), kEstimateHeadings.begin(), kEstimateHeadings.end());
+  headings.insert(headings.end(), {"from best", "± 95%", "verdict", ""});
+  Columns columns(headings);
+  std::set<std::string> lines;
+  for (std::size_t r = 0; r < result.runs.size(); ++r) {
+    const Run& run = result.runs[r];
+    Columns::Row row;
+    for (const Json& value : run.point) row.emplace_back(cell_text(value));
+    row.resize(keys, "");
+    const Objective& own = run.simulation->objective;
+    std::ranges::move(estimate_cells(run, assessment.runs[r], own.quantity, own.entry),
+                      std::back_inserter(row));
+    const auto& difference = comparison.from_best[r];
+    const double error = difference ? difference->allowance(0.025) : 0;
+    const bool is_behind = difference && r != comparison.best;
+    row.insert(row.end(),
+               {is_behind ? rounded_text(difference->mean, error) : "",
+                is_behind ? rounded_text(error, error) : "",
+                verdict_cell(assessment.runs[r].verdict), r == comparison.best ? "best" : ""});
+    columns.add(std::move(row));
+    if (run.solved)
+      std::ranges::move(remarks(run, assessment.runs[r]), std::inserter(lines, lines.end()));
+  }
+  page.add(columns.text());
+  page.add_lines({lines.begin(), lines.end()});
+}
+
+std::string totals_text(const Result& result) {
+  std::uint64_t trials = 0;
+  double seconds = 0;
+  for (const Run& run : result.runs) {
+    trials += run.simulation->trials_done();
+    seconds += run.solve_seconds + run.simulation->seconds;
+  }
+  const Simulation& first = *result.runs.front().simulation;
+  if (!first.plan) return "no trials";
+  return fmt::format("{} in {} ({}; {}, {})", counted(trials, "trial"), duration_text(seconds),
+                     streams_text(first), workforce_text(first), printable(first.isa));
+}
+
+std::vector<std::string> closing_lines(const Result& result, const Assessment& assessment,
+                                       const SavedAs& file) {
+  std::vector<std::string> lines;
+  const Run& first = result.runs.front();
+  const bool is_study = result.command == Command::kScale || result.command == Command::kRace;
+  if (lists_runs(result)) lines.push_back("Played:  " + totals_text(result));
+  if ((first.simulation && !is_study) || !first.claims.empty()) {
+    const Columns::Cell verdict = verdict_cell(assessment.verdict);
+    const bool was_tested = first.simulation && assessment.verdict != Verdict::kNoReference;
+    lines.push_back(fmt::format(
+        "Verdict: {}{}", painted(verdict.text, verdict.colour),
+        was_tested ? fmt::format(" (false-alarm rate {:g})", result.standards.alpha) : ""));
+  }
+  if (first.simulation && !lists_runs(result) && !is_study) {
+    lines.push_back("Digest:  " + digest(first.simulation->tallies()));
+  }
+  if (file) lines.push_back("File:    " + printable(*file));
+  if (!result.complete()) {
+    std::uint64_t left = 0;
+    for (const Run& run : result.runs) {
+      if (run.simulation) left += run.simulation->trials_planned() - run.simulation->trials_done();
+    }
+    lines.push_back(painted(
+        fmt::format("Incomplete{}{}", left != 0 ? ": " + counted(left, "trial") + " to go" : "",
+                    file && !is_study ? "; `resume` with this file goes on." : "."),
+        Colour::kYellow));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string text_view(const Result& result, const Assessment& assessment, const SavedAs& file) {
+  Page page;
+  if (result.command == Command::kVerify) {
+    add_verification(result, assessment, page);
+  } else if (result.command == Command::kSweep) {
+    add_sweep(result, assessment, page);
+  } else if (result.command != Command::kScale) {
+    add_run(result, assessment.runs.front(), page);
+  }
+  for (const Table& table : result.tables) page.add(table_text(table));
+  page.add_lines(closing_lines(result, assessment, file));
+  return page.text;
+}
+
+}  // namespace croupier

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/job/assessment.hpp"
+
+// A result as it is printed. `file` is where it is saved, if it is.
+
+namespace croupier {
+
+using SavedAs = std::optional<std::string>;
+
+std::string text_view(const Result& result, const Assessment& assessment, const SavedAs& file);
+
+/// The fields are a public interface: add to them, but never change or drop one.
+Json json_view(const Result& result, const Assessment& assessment, const SavedAs& file);
+
+/// A row for each entry of each quantity of each run; or, of a scaling study, its table.
+std::string csv_view(const Result& result, const Assessment& assessment);
+
+/// Whether a result is shown as a list of runs, even if it has only one.
+inline bool lists_runs(const Result& result) {
+  return result.command == Command::kVerify || result.command == Command::kSweep;
+}
+
+/// The command as it was typed.
+inline std::string_view typed_command(const Result& result) {
+  return command_name(result.command == Command::kRace ? Command::kOptimize : result.command);
+}
+
+/// The instruction set that played a simulation: `scalar` wherever the plain rules did.
+inline std::string isa_played(const Simulation& simulation) {
+  return simulation.why_plain.empty() ? simulation.isa : "scalar";
+}
+
+}  // namespace croupier
