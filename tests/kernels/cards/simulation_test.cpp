@@ -25,7 +25,7 @@ TEST_CASE("the kernel gives the tallies of the plain rules") {
     CHECK(kernel_mismatch(*game) == "");
   }
   check_property(100, [] {
-    const int hand = pick(2, 5);
+    const int hand = pick(2, 7);
     const int ranks = pick(1, 14);
     const int suits = pick(1, 5);
     const int decks = pick(1, 3);
@@ -52,6 +52,13 @@ TEST_CASE("the kernel holds up to the edge of a lane, and across it") {
       {"ranks=6", "suits=2", "hand=5"},
       {"hand=6"},
       {"hand=7"},
+      {"ranks=4", "hand=7"},
+      {"ranks=7", "suits=2", "hand=7"},
+      {"ranks=8", "suits=1", "decks=3", "hand=7", "ace_low=false"},
+      {"ranks=6", "suits=2", "decks=10", "hand=6"},
+      {"ranks=64", "suits=2", "hand=7"},
+      {"ranks=1", "suits=2", "decks=64", "hand=7"},
+      {"hands=256", "hand=2"},
       {"hands=200", "hand=3"},
   };
   for (Sets sets : edges) {
