@@ -45,13 +45,14 @@ ExactValue exact_gain(const Rules& rules) {
 std::vector<BestOffer> best_offers(const Rules& rules) {
   std::vector<BestOffer> offers(rules.offers());
   Rational worth = last_draw_worth(rules);
-  for (auto offer = offers.rbegin(); offer != offers.rend(); ++offer) {
-    offer->refusal_worth = worth - rules.cost();
+  for (std::size_t left = offers.size(); left > 0; --left) {
+    BestOffer& offer = offers[left - 1];
+    offer.refusal_worth = worth - rules.cost();
     const auto kept = std::ranges::partition_point(
-        rules.values, [&](std::int64_t value) { return value < offer->refusal_worth; });
+        rules.values, [&](std::int64_t value) { return value < offer.refusal_worth; });
     // A negative cost pays for refusing, so that nothing may be worth keeping.
-    offer->threshold = kept == rules.values.end() ? rules.values.back() + 1 : *kept;
-    worth = Cut(rules, offer->threshold).worth(offer->refusal_worth);
+    offer.threshold = kept == rules.values.end() ? rules.values.back() + 1 : *kept;
+    worth = Cut(rules, offer.threshold).worth(offer.refusal_worth);
   }
   return offers;
 }
@@ -62,8 +63,8 @@ void use_best_thresholds(Rules& rules) {
 
 Rational mean_gain(const Rules& rules, const std::vector<std::int64_t>& thresholds) {
   Rational worth = last_draw_worth(rules);
-  for (auto threshold = thresholds.rbegin(); threshold != thresholds.rend(); ++threshold) {
-    worth = Cut(rules, *threshold).worth(worth - rules.cost());
+  for (std::size_t left = thresholds.size(); left > 0; --left) {
+    worth = Cut(rules, thresholds[left - 1]).worth(worth - rules.cost());
   }
   return worth;
 }
@@ -87,7 +88,9 @@ std::vector<RankedList> rank_threshold_lists(const Rules& rules) {
     }
     lists = std::move(longer);
   }
-  std::ranges::stable_sort(lists, [](const auto& a, const auto& b) { return a.gain > b.gain; });
+  std::ranges::sort(lists, [](const RankedList& a, const RankedList& b) {
+    return a.gain != b.gain ? a.gain > b.gain : a.thresholds < b.thresholds;
+  });
   return lists;
 }
 

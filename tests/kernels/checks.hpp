@@ -63,6 +63,9 @@ inline std::vector<TrialRange> awkward_ranges(const Plan& plan = {}) {
           {far, far + 129}};
 }
 
+/// To compare `kernel_mismatch` with, so that a failure prints the place.
+inline const std::string kNowhere;
+
 /// Where a tuned kernel first departs from the plain rules, on any instruction set of this machine
 /// and with either generator; empty if nowhere. Each player is kept from one range to the next.
 inline std::string kernel_mismatch(Game& game, const std::vector<TrialRange>& ranges,

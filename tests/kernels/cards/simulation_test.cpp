@@ -22,7 +22,7 @@ TEST_CASE("the kernel gives the tallies of the plain rules") {
   for (const auto& game :
        {make(), make({}, "pair-plus"), make({"ranks=13", "hand=5", kPokerOrder})}) {
     CHECK_FALSE(game->why_plain());
-    CHECK(kernel_mismatch(*game) == "");
+    CHECK(kernel_mismatch(*game) == kNowhere);
   }
   check_property(100, [] {
     const int hand = pick(2, 7);
@@ -35,7 +35,7 @@ TEST_CASE("the kernel gives the tallies of the plain rules") {
               fmt::format("decks={}", decks), fmt::format("hand={}", hand),
               fmt::format("ace_low={}", pick(0, 1)), fmt::format("hands={}", pick(1, 2)),
               pick(0, 1) == 0 ? kPokerOrder : pick_pay()});
-    RC_ASSERT(kernel_mismatch(*game) == "");
+    RC_ASSERT(kernel_mismatch(*game) == kNowhere);
   });
 }
 
@@ -64,7 +64,7 @@ TEST_CASE("the kernel holds up to the edge of a lane, and across it") {
   for (Sets sets : edges) {
     INFO(fmt::format("{}", sets));
     sets.push_back(kPokerOrder);
-    CHECK(kernel_mismatch(*make(sets), {{0, 1}, {0, 63}, {3000, 5000}}) == "");
+    CHECK(kernel_mismatch(*make(sets), {{0, 1}, {0, 63}, {3000, 5000}}) == kNowhere);
   }
   CHECK_FALSE(make({"ranks=32"})->why_plain());
   CHECK(make({"ranks=43", "suits=3"})->why_plain());

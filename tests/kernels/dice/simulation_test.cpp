@@ -14,8 +14,8 @@ TEST_CASE("simulated matches agree with the exact answer") {
 
 TEST_CASE("the kernel gives the tallies of the plain rules") {
   CHECK_FALSE(make()->why_plain());
-  CHECK(kernel_mismatch(*make()) == "");
-  check_property(40, [] { RC_ASSERT(kernel_mismatch(*make(pick_rules(4, 20, 5))) == ""); });
+  CHECK(kernel_mismatch(*make()) == kNowhere);
+  check_property(40, [] { RC_ASSERT(kernel_mismatch(*make(pick_rules(4, 20, 5))) == kNowhere); });
 }
 
 /// `count` coins, each with a face of its own.
@@ -49,7 +49,7 @@ TEST_CASE("the kernel holds up to the edge of a lane, and gives way past it") {
   for (const Sets& sets : inside) {
     INFO(fmt::format("{}", sets));
     CHECK_FALSE(make(sets)->why_plain());
-    CHECK(kernel_mismatch(*make(sets), {{0, 63}, {4000, 4400}}) == "");
+    CHECK(kernel_mismatch(*make(sets), {{0, 63}, {4000, 4400}}) == kNowhere);
   }
   const std::vector<Sets> outside{{"throws=256"},
                                   {"dice={a=[0,64],b=[0,64]}", "roll=2"},
@@ -59,7 +59,7 @@ TEST_CASE("the kernel holds up to the edge of a lane, and gives way past it") {
   for (const Sets& sets : outside) {
     INFO(fmt::format("{}", sets));
     CHECK(make(sets)->why_plain());
-    CHECK(kernel_mismatch(*make(sets), {{0, 63}, {4000, 4400}}) == "");
+    CHECK(kernel_mismatch(*make(sets), {{0, 63}, {4000, 4400}}) == kNowhere);
   }
 }
 

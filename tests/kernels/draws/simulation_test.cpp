@@ -32,8 +32,8 @@ TEST_CASE("simulated games agree with the exact answer, and not with a near one"
 
 TEST_CASE("the kernel gives the tallies of the plain rules") {
   CHECK_FALSE(make()->why_plain());
-  CHECK(kernel_mismatch(*make()) == "");
-  check_property(50, [] { RC_ASSERT(kernel_mismatch(*make(pick_rules(40, 11))) == ""); });
+  CHECK(kernel_mismatch(*make()) == kNowhere);
+  check_property(50, [] { RC_ASSERT(kernel_mismatch(*make(pick_rules(40, 11))) == kNowhere); });
 }
 
 TEST_CASE("the kernel holds up to the edge of a lane, and gives way past it") {
@@ -51,7 +51,7 @@ TEST_CASE("the kernel holds up to the edge of a lane, and gives way past it") {
   for (const auto& [sets, fits] : edges) {
     INFO(fmt::format("{}", sets));
     CHECK(make(sets)->why_plain().has_value() != fits);
-    CHECK(kernel_mismatch(*make(sets)) == "");
+    CHECK(kernel_mismatch(*make(sets)) == kNowhere);
   }
 }
 

@@ -85,7 +85,7 @@ TEST_CASE("many losses in vain leave only the mean of the wins") {
 TEST_CASE("simulated trials agree with the exact answer, on every instruction set") {
   CHECK(verdict_after(*make(), 100'000) == "agrees");
   CHECK(verdict_after(*make({"take=1,3,4", "misere=true", "blame=last-move"}), 50'000) == "agrees");
-  CHECK(kernel_mismatch(*make()) == "");
+  CHECK(kernel_mismatch(*make()) == kNowhere);
 }
 
 TEST_CASE("a learner with the wrong blame rule is caught") {
