@@ -24,6 +24,7 @@ class ChainPlayer final : public Player {
       : played_(played), walk_{plan, kEnds ? 1 : 0}, bits_(stream, isa), tallies_(quantities) {}
 
   Tallies play(TrialRange trials, const StopFlag& stop) override {
+    bits_.obey(stop);
     Tallies total;
     walk_.for_each_group(trials, kWidestGroup, [&](Lanes lanes, std::uint64_t steps) {
       play_group(lanes, steps, stop);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "engine/user/situation.hpp"
 
 namespace croupier {
+
+class Narrated;
 
 /// An answer for each situation.
 using Answers = std::map<Situation, Answer>;
@@ -19,12 +22,22 @@ class Policy {
   static Policy habit() { return Policy(true); }
   static Policy random() { return Policy(false); }
 
+  /// By someone, who is asked only where the draws are narrated.
+  static Policy asking(std::function<std::uint64_t(const Question&)> person) {
+    Policy policy = habit();
+    policy.person_ = std::move(person);
+    return policy;
+  }
+
   /// Being asked in any other situation is a failure of the trial.
   explicit Policy(const Answers& answers);
 
   /// The number of an option.
   template <class Source>
   [[gnu::always_inline]] std::uint64_t choose(const Question& question, Source& chance) const {
+    if constexpr (std::same_as<Source, Narrated>) {
+      if (person_) return person_(question);
+    }
     const std::uint64_t option = !slots_.empty()                   ? look_up(question)
                                  : keeps_habits_ && question.habit ? *question.habit
                                                                    : chance.below(question.options);
@@ -69,6 +82,7 @@ class Policy {
   std::vector<Slot> slots_;
   std::size_t mask_ = 0;
   bool keeps_habits_ = false;
+  std::function<std::uint64_t(const Question&)> person_;
 };
 
 }  // namespace croupier

@@ -74,7 +74,7 @@ class RulebookOf final : public Rulebook {
               const Listener& listener) const override {
     const Played<Rules> played{rules_, policy};
     if constexpr (kIsRound) {
-      RoundGame(played, quantities_).replay(plan, stream, trial, listener);
+      replay_round(played, quantities_, stream, trial, listener);
     } else {
       replay_chain(played, quantities_, plan, stream, trial, listener);
     }

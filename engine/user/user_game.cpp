@@ -7,6 +7,7 @@
 #include "engine/exact/best_policy.hpp"
 #include "engine/rules/reader.hpp"
 #include "engine/user/chain_values.hpp"
+#include "engine/user/play.hpp"
 #include "engine/user/policy_format.hpp"
 #include "engine/user/rulebook.hpp"
 
@@ -92,6 +93,12 @@ class UserGame final : public Game {
   void replay(const Plan& plan, Stream stream, std::uint64_t trial,
               const Listener& listener) const override {
     rulebook_->replay(policy(), plan, stream, trial, listener);
+  }
+
+  bool play(Conversation& person, Stream stream, Search& /*search*/) override {
+    if (rulebook_->form() == Form::kEndlessChain) return false;
+    play_with_person(*rulebook_, person, stream);
+    return true;
   }
 
  private:

@@ -1,4 +1,5 @@
 #include "tests/engine/user/games.hpp"
+#include "tests/kernels/scripted_person.hpp"
 
 namespace croupier::checks {
 namespace {
@@ -174,6 +175,21 @@ TEST_CASE("a chain that goes on gets the policy of the best long-run mean", "[us
   CHECK(verdict_after(*game, 500 * plan_of(*game).trials_per_sample) == "agrees");
   CHECK(mean_of(optimum_of(*game_of<Toymaker>({"perverse=true", "policy=random"})), "profit") ==
         "1");
+}
+
+TEST_CASE("a person makes the choices, and sees no hidden draw", "[user]") {
+  ScriptedPerson guest({"attic", "m", "yes", "no"});
+  const std::string show = guest.play(*game_of<MontyHall>());
+  CHECK_THAT(show, ContainsSubstring("\"attic\" is not a choice"));
+  CHECK_THAT(show, ContainsSubstring("switch (first 1, opened "));
+  CHECK_THAT(show, ContainsSubstring("value = "));
+  CHECK_THAT(show, !ContainsSubstring("draw"));
+
+  ScriptedPerson gambler({"4", "3", "2"});
+  const std::string evening = gambler.play(*game_of<Stakes>({"fifths=5"}));
+  CHECK_THAT(evening, ContainsSubstring("4 is out of range"));
+  CHECK_THAT(evening, ContainsSubstring("stake (capital 6): 1 to 2? > 2\nvalue = 1"));
+  CHECK_THAT(ScriptedPerson(Sets{}).play(*game_of<Stakes>()), !ContainsSubstring("value"));
 }
 
 }  // namespace
