@@ -3,6 +3,7 @@ project(croupier VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "A parallel Monte-Carlo engine for games of chance and strategy")
 
 option(CROUPIER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CROUPIER_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(CROUPIER_MPI "Run across MPI ranks, if an MPI library is found" ON)
 option(CROUPIER_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -29,11 +30,10 @@ include(cmake/folders.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(kernels)
-if(EXISTS ${PROJECT_SOURCE_DIR}/drivers/CMakeLists.txt)
-  add_subdirectory(drivers)
-endif()
+add_subdirectory(drivers)
+add_subdirectory(drivers/library)
 
-if(PROJECT_IS_TOP_LEVEL AND EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
+if(PROJECT_IS_TOP_LEVEL)
   find_package(benchmark QUIET)
   if(benchmark_FOUND)
     add_subdirectory(bench EXCLUDE_FROM_ALL)
@@ -43,4 +43,9 @@ endif()
 if(CROUPIER_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/package)
+endif()
+
+if(CROUPIER_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.22)
+project(mistakes LANGUAGES CXX)
+
+find_package(croupier REQUIRED)
+
+add_executable(mistakes main.cpp)
+target_link_libraries(mistakes PRIVATE croupier::croupier)
