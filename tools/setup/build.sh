@@ -76,8 +76,9 @@ from_conda() {
   uses_conda || forget_configuration
   touch "$state/uses-conda"
   enter_conda
-  # The system's MPI was made for the system's compiler and C library.
-  configure -DCROUPIER_MPI="$(switch mpi)" -DCROUPIER_DOWNLOAD_PCG=ON
+  # The system's headers and its MPI were made for the system's compiler and C library.
+  configure -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF -DCROUPIER_MPI="$(switch mpi)" \
+    -DCROUPIER_DOWNLOAD_PCG=ON
 }
 
 explain_failure() {

@@ -11,7 +11,9 @@ apt_packages() {
         libhdf5-dev libhwy-dev libpcg-cpp-dev libtbb-dev libtomlplusplus-dev libxxhash-dev \
         nlohmann-json3-dev
       ;;
-    tests) echo 'catch2|libcatch2-dev' librapidcheck-dev librandom123-dev ;;
+    tests)
+      echo 'catch2|libcatch2-dev' librapidcheck-dev librandom123-dev hdf5-tools python3 python3-h5py
+      ;;
     bench) echo libbenchmark-dev ;;
     mpi) echo libopenmpi-dev openmpi-bin ;;
   esac
@@ -23,7 +25,7 @@ conda_packages() {
       echo c-compiler cxx-compiler cmake ninja cli11 fmt gmp hdf5 libboost-headers libflint \
         libhwy nlohmann_json tbb-devel tomlplusplus xxhash
       ;;
-    tests) echo catch2 rapidcheck ;;
+    tests) echo catch2 rapidcheck python ;;
     bench) echo benchmark ;;
     mpi) echo openmpi ;;
   esac
@@ -95,6 +97,7 @@ conda_install() {
     compgen -G "$prefix/conda-meta/$package-[0-9]*.json" >/dev/null || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
+  conda_program >/dev/null || { say "no micromamba, mamba or conda for: ${missing[*]}" && return 1; }
   [[ -d $prefix/conda-meta ]] && verb=install
   say "installing from conda-forge into $prefix: ${missing[*]}"
   "$(conda_program)" "$verb" --yes --quiet --prefix "$prefix" --override-channels \
