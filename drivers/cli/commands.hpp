@@ -24,6 +24,7 @@ ExitStatus replay_command(const Invocation& call);
 ExitStatus games_command(const Invocation& call);
 ExitStatus rules_command(const Invocation& call);
 
+ExitStatus rng_command(const Invocation& call);
 ExitStatus completion_command(const Invocation& call);
 ExitStatus man_command(const Invocation& call);
 
