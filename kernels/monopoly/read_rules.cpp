@@ -129,12 +129,12 @@ Rules read_rules(RuleReader& reader) {
   Rules rules;
   rules.release = static_cast<Release>(
       reader.choice("jail", {"pay", "roll", "card"},
-                    "leave it: \"pay\" at once, \"roll\" for a double, or roll unless a \"card\" "
+                    "to leave: \"pay\" at once, \"roll\" for a double, or roll unless a \"card\" "
                     "is held"));
   rules.counts_rolls = reader.choice("count", {"roll", "turn"},
                                      "count where each \"roll\" ends, or each \"turn\"") == 0;
   rules.die_faces = static_cast<std::uint32_t>(
-      reader.integer("die_faces", 6, 1, kMaxDieFaces, "of each of the two dice"));
+      reader.integer("die_faces", 6, 1, kMaxDieFaces, "faces on each of the two dice"));
   rules.doubles_limit = read_doubles_limit(reader);
   rules.cycled = reader.choice("deck", {"shuffled", "cycled"},
                                "\"shuffled\" for every draw, or \"cycled\": used cards go "
