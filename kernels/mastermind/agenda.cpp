@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "kernels/mastermind/agenda_parts.hpp"
 #include "kernels/mastermind/symmetry.hpp"
 
@@ -18,6 +20,18 @@ constexpr std::size_t kFewOpenings = 32;
 /// Enough second guesses to outweigh a message, and few enough to take a second or so.
 std::size_t batch_size(const Codes& codes, const Branch& branch) {
   return std::clamp<std::size_t>((std::size_t{1} << 30) / (codes.size() * branch.size), 4, 1024);
+}
+
+/// Exclusions split a pattern such as AABC into many openings that are nearly alike. This brings
+/// one of each pattern to the front, so that the contenders differ.
+void put_patterns_first(const Codes& codes, std::vector<Candidate>& guesses) {
+  std::set<decltype(Code::uses)> patterns;
+  auto front = guesses.begin();
+  for (auto guess = front; guess != guesses.end(); ++guess) {
+    auto pattern = codes[guess->guess].uses;
+    std::ranges::sort(pattern);
+    if (patterns.insert(pattern).second) std::rotate(front++, guess, guess + 1);
+  }
 }
 
 }  // namespace
@@ -42,6 +56,7 @@ OpeningAgenda::OpeningAgenda(const Codes& codes, Aim aim, bool gradual, const St
       guesses.push_back({0, guess});
   }
   sort_by_promise(GuessList(codes, codes.all()), secrets, guesses, stop);
+  put_patterns_first(codes, guesses);
   for (const Candidate& candidate : guesses) openings_.push_back({.guess = candidate.guess});
   stage_ = gradual && openings_.size() <= kFewOpenings ? 0 : kNever;
   start_depth(aim.least_depth ? 1 : aim.max_depth);
