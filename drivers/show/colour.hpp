@@ -12,7 +12,9 @@ namespace croupier {
 inline std::string painted(std::string_view text, Colour colour) {
   static const bool has_colour = isatty(STDOUT_FILENO) != 0 &&
                                  environment_text("NO_COLOR").empty() &&
-                                 environment_text("TERM") != "dumb";
+                                 environment_text("TERM") != "dumb" &&
+                                 // mpirun gives its ranks a terminal, wherever its own output goes.
+                                 environment_text("OMPI_COMM_WORLD_RANK").empty();
   // Black and white each stand on the other, so that they show on any background.
   constexpr std::array kCodes{"0", "30;47", "31", "32", "33", "94", "35", "36", "97;40", "2"};
   if (!has_colour || colour == Colour::kPlain) return std::string(text);

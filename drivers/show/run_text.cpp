@@ -26,6 +26,10 @@ std::vector<std::string> entry_bars(const Quantity& quantity, const std::vector<
   return bars;
 }
 
+bool has_table(const std::optional<Solution>& solution, const std::string& name) {
+  return solution && std::ranges::count(solution->tables, name, &Table::name) != 0;
+}
+
 std::string claim_text(const Run& run, const Quantity& quantity, std::size_t entry) {
   const auto claims = run.claims.find(quantity.name);
   if (claims == run.claims.end() || !claims->second.contains(entry)) return "";
@@ -142,7 +146,8 @@ std::string distributions_text(const Run& run) {
 std::string strategy_text(const Run& run) {
   std::vector<std::string> parts;
   for (const auto& part : run.strategy().items()) {
-    if (part.key() == "tree") continue;
+    if (part.key() == "tree" || has_table(run.exact, part.key()) || has_table(run.best, part.key()))
+      continue;
     const std::string value = cell_text(part.value());
     if (value.size() > kLongestStrategyShown || value.empty()) continue;
     parts.push_back(

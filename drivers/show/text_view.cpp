@@ -108,7 +108,9 @@ void add_verification(const Result& result, const Assessment& assessment, Page& 
       if (i == 0) row.insert(row.end(), {magnitude_text(trials), rate_text(*run.simulation)});
       columns.add(std::move(row));
     }
-    if (run.best && !run.best->strategy.is_null()) strategies.add({run.game, strategy_text(run)});
+    const bool has_best = run.best && !run.best->strategy.is_null();
+    if (const std::string best = has_best ? strategy_text(run) : ""; !best.empty())
+      strategies.add({run.game, best});
     if (!run.solved) continue;
     for (const std::string& remark : remarks(run, assessment.runs[r])) {
       lines.push_back(fmt::format("{}: {}", printable(run.game), remark));
@@ -166,8 +168,11 @@ std::string totals_text(const Result& result) {
   }
   const Simulation& first = *result.runs.front().simulation;
   if (!first.plan) return "no trials";
+  const bool is_all_plain = std::ranges::all_of(
+      result.runs, [](const Run& run) { return !run.simulation->why_plain.empty(); });
   return fmt::format("{} in {} ({}; {}, {})", counted(trials, "trial"), duration_text(seconds),
-                     streams_text(first), workforce_text(first), printable(first.isa));
+                     streams_text(first), workforce_text(first),
+                     printable(is_all_plain ? isa_played(first) : first.isa));
 }
 
 std::vector<std::string> closing_lines(const Result& result, const Assessment& assessment,

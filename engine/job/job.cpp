@@ -1,7 +1,5 @@
 #include "engine/job/job.hpp"
 
-#include <fmt/format.h>
-
 #include "engine/core/stopwatch.hpp"
 #include "engine/job/simulate.hpp"
 #include "engine/rules/setup.hpp"
@@ -67,7 +65,9 @@ void find_best(Command command, Game& game, Run& run, Search& search) {
   }
   if (!run.best) {
     if (command != Command::kOptimize) return;
-    throw UsageError(fmt::format("{} leaves nothing to choose; `exact` gives its value", run.game));
+    throw UsageError(run.game + (game.candidates().empty()
+                                     ? " leaves nothing to choose; `exact` gives its value"
+                                     : " has no exact optimum; add --method simulation"));
   }
   for (Table& table : run.best->tables) {
     const bool is_cut = command == Command::kVerify && table.rows_shown != 0;
