@@ -13,8 +13,7 @@ build_project() {
 
 verifies() {
   expect 0 "$1" verify draws cards monopoly-simple --trials 1e6 --no-save
-  shows 'thresholds = 8, 8, 7, 6'
-  shows 'Verdict: agrees'
+  shows 16481/2000
 }
 
 check_installed() {

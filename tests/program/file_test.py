@@ -1,0 +1,120 @@
+"""Result files: where they go, what other programs see in them, and which are refused."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import unittest
+
+from harness import ProgramTest
+
+RUN = ["simulate", "cards", "--trials", "1e6"]
+
+
+def python_with_h5py():
+    """Debian's h5py belongs to the system's Python, which need not be the one on the PATH."""
+    for python in filter(shutil.which, [sys.executable, "/usr/bin/python3"]):
+        if subprocess.run([python, "-c", "import h5py"], capture_output=True).returncode == 0:
+            return python
+    return None
+
+
+H5PY = python_with_h5py()
+IS_CI = os.environ.get("CI") == "true"
+
+
+class Destinations(ProgramTest):
+    def test_a_finished_file_is_kept_and_the_run_made_beside_it(self):
+        first = self.json(RUN)["file"]
+        before = self.read(first)
+        self.assertNotEqual(self.json(RUN)["file"], first)
+        self.assertEqual(self.read(first), before)
+        self.assertIsNone(self.json(RUN, "--no-save")["file"])
+        self.assertEqual(len(list((self.folder / "results").iterdir())), 2)
+
+    def test_a_named_file_is_shown_again_or_left_alone(self):
+        first = self.json(RUN, "-o", "run.h5")
+        before = self.read("run.h5")
+        self.assertEqual(self.json(RUN, "-o", "run.h5"), first)
+        self.refused(RUN, "--seed", 2, "-o", "run.h5", status=3, naming=["run.h5", "--force"])
+        self.refused("report", "run.h5", "-o", "run.h5", status=3, naming="run.h5")
+        self.refused("exact", "mastermind", "--tree", "run.h5", naming="run.h5")
+        self.assertEqual(self.read("run.h5"), before)
+        self.assertEqual(self.json(RUN, "--seed", 2, "-o", "run.h5", "--force")["seed"], 2)
+
+    def test_another_programs_file_is_left_alone(self):
+        self.write("notes.txt", "my notes")
+        self.refused(RUN, "-o", "notes.txt", status=3, naming=["notes.txt", "--force"])
+        self.assertEqual(self.read("notes.txt"), b"my notes")
+
+
+class Damage(ProgramTest):
+    def test_a_truncated_or_foreign_file_is_refused_by_name(self):
+        self.call(RUN, "-o", "run.h5")
+        whole = self.read("run.h5")
+        for size in [20, 100, len(whole) // 2, len(whole) - 1]:
+            self.write("cut.h5", whole[:size])
+            for command in ["show", "resume", "merge", "report"]:
+                self.refused(command, "cut.h5", status=3, naming="cut.h5 is truncated")
+        for content in ["", "text"]:
+            self.refused(
+                "show", self.write("other.h5", content), status=3, naming="other.h5 is not"
+            )
+        self.refused("show", "missing.h5", status=3, naming="missing.h5")
+
+    def test_any_changed_bit_is_noticed(self):
+        self.call(RUN, "-o", "run.h5")
+        chance = random.Random(1)
+        for _ in range(40):
+            damaged = bytearray(self.read("run.h5"))
+            damaged[chance.randrange(len(damaged))] ^= 1 << chance.randrange(8)
+            self.refused("show", self.write("bad.h5", bytes(damaged)), status=3, naming="bad.h5")
+
+
+@unittest.skipUnless(H5PY or IS_CI, "h5py is not installed")
+class OtherReaders(ProgramTest):
+    def h5py(self, mode, code):
+        script = f"import h5py, json\nwith h5py.File('run.h5', '{mode}') as f: {code}"
+        return subprocess.check_output([H5PY, "-c", script], cwd=self.folder, text=True)
+
+    def test_h5py_reads_what_the_program_printed(self):
+        result = self.json(RUN, "--seed", 2**64 - 1, "-o", "run.h5")
+        read = self.h5py(
+            "r",
+            "run = f['runs/cards']; gain = run['quantities/gain']; print(json.dumps(["
+            "int(f.attrs['format_version']), int(run.attrs['seed']), run.attrs['digest'],"
+            "json.loads(run['rules'][()]), gain['mean'][()], gain['exact'].asstr()[()],"
+            "run['streams/0/finished'][()].tolist(),"
+            "int(run['streams/0/tallies/gain/histogram'][:, 1].sum())]))",
+        )
+        mean = result["quantities"]["gain"]["mean"]
+        expected = [1, 2**64 - 1, result["digest"], result["rules"], mean, "0"]
+        self.assertEqual(json.loads(read), [*expected, [[0, 10**6, 0, 1]], 10**6])
+
+    def test_h5dump_reads_it_all_and_a_repacked_file_still_opens(self):
+        result = self.json("verify", "dice", "monopoly", "--trials", "1e5", "-o", "run.h5")
+        dump = subprocess.run(
+            ["h5dump", "run.h5"], cwd=self.folder, capture_output=True, check=True
+        )
+        self.assertEqual(dump.stderr, b"")
+        self.assertIn(b"145664/177147", dump.stdout)
+        subprocess.run(["h5repack", "run.h5", "packed.h5"], cwd=self.folder, check=True)
+        self.assertEqual(self.json("show", "packed.h5"), result | {"file": "packed.h5"})
+
+    def test_an_edited_newer_or_foreign_file_is_refused_for_that(self):
+        for mode, edit, cause in [
+            ("r+", "f['runs/cards/streams/0/tallies/gain/histogram'][0, 1] += 1", "altered"),
+            ("r+", "f['runs/cards'].attrs['seed'] = 2", "altered"),
+            ("r+", "f.attrs['format_version'] = 99", "newer format 99"),
+            ("r+", "f.attrs.modify('format_version', 2)", "newer format 2"),
+            ("w", "f['x'] = [1, 2]", "not a croupier result"),
+        ]:
+            self.call(RUN, "-o", "run.h5", "--force")
+            self.h5py(mode, edit)
+            self.refused("show", "run.h5", status=3, naming=["run.h5", cause])
+
+
+if __name__ == "__main__":
+    unittest.main()

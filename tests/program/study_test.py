@@ -1,0 +1,67 @@
+"""sweep, its CSV, and races."""
+
+import csv
+import io
+import math
+import unittest
+from fractions import Fraction
+
+from harness import ProgramTest
+
+
+class Sweep(ProgramTest):
+    def rows(self, *words):
+        text = self.call(*words, "--csv").stdout.removeprefix("\ufeff")
+        return list(csv.DictReader(io.StringIO(text)))
+
+    def test_points_are_paired_with_the_best(self):
+        lists = "thresholds=[[9,8,6,5],[8,8,7,6]]"
+        sweep = self.json("sweep", "draws", "--vary", lists, "--trials", "1e6")
+        worse, best = sweep["runs"]
+        self.assertEqual((sweep["best"], best["point"]), (1, {"thresholds": [8, 8, 7, 6]}))
+        self.assertEqual(worse["quantities"]["gain"]["exact"], "1022/125")
+        self.assertEqual(best["digest"], self.digest("simulate", "draws", "--trials", "1e6"))
+
+        difference = worse["difference"]
+        truth = Fraction(1022, 125) - Fraction(16481, 2000)
+        self.assertLess(abs(difference["mean"] - truth), 4 * difference["stderr"])
+        unpaired = math.hypot(*(run["quantities"]["gain"]["stderr"] for run in sweep["runs"]))
+        self.assertLess(difference["stderr"], unpaired / 2)
+        self.assertEqual(self.json("show", sweep["file"]), sweep)
+
+    def test_a_grid_may_be_minimized_and_exported(self):
+        grid = ["--vary", "offers=1..3", "--vary", "cost=[0,1/3]", "--trials", "1e5"]
+        rows = self.rows("sweep", "draws", grid, "--minimize", "gain")
+        self.assertEqual([row["offers"] for row in rows], list("112233"))
+        self.assertEqual(float(rows[0]["exact"]), 6.75)
+        self.assertAlmostEqual(float(rows[1]["cost"]), 1 / 3)
+        self.assertEqual([float(row["difference"]) > 0 for row in rows], [True, False, *[True] * 4])
+
+    def test_a_users_text_stays_text_in_a_spreadsheet(self):
+        name = '=HYPERLINK("é","b")'
+        dice = f"dice={{'{name}'=[1,6], plain=[3,4]}}"
+        varied = f"opponent=['{name}', plain]"
+        rows = self.rows("sweep", "dice", "--set", dice, "--vary", varied, "--trials", 1000)
+        self.assertEqual({row["opponent"] for row in rows}, {"'" + name, "plain"})
+
+
+class Race(ProgramTest):
+    def test_it_finds_the_best_thresholds_with_no_exact_answer(self):
+        result = self.json("optimize", "draws", "--method", "simulation")
+        self.assertEqual(result["strategy"], {"thresholds": [8, 8, 7, 6]})
+        self.assertEqual(result["tables"]["race"][0]["runners"], 10_000)
+        gain = result["quantities"]["gain"]
+        self.assertIsNone(gain["exact"])
+        self.assertLess(abs(gain["mean"] - 8.2405), 5 * gain["stderr"])
+
+    def test_it_runs_alike_on_any_threads_and_ends_on_a_tie(self):
+        words = ["optimize", "draws", "--method", "simulation", "--vary", "thresholds.3=[5,7,1]"]
+        one, three = (self.json(words, "--threads", threads) for threads in [1, 3])
+        self.assertEqual(one["tables"], three["tables"])
+        self.assertIn(one["strategy"]["thresholds"], [[8, 8, 7, 5], [8, 8, 7, 7]])
+        worst = self.json(words, "--minimize", "gain")
+        self.assertEqual(worst["strategy"]["thresholds"], [8, 8, 7, 1])
+
+
+if __name__ == "__main__":
+    unittest.main()
