@@ -43,17 +43,16 @@ class Chance : public Source<Chance> {
 
   static bool is_narrow(std::uint64_t bound) { return bound - 1 < kMaxNarrowBound; }
 
-  // To GCC, [[likely]] is only nine in ten: too few to keep registers from the calls here.
   [[gnu::always_inline]] std::uint32_t accepted_piece(std::uint32_t bound) {
     const std::uint32_t draw = draw_++;
     std::uint32_t piece = 0;
-    if (__builtin_expect_with_probability(draw < filled_.size(), 1, 0.9999)) {
+    if (draw < filled_.size()) [[likely]] {
       piece = filled_[draw].lane[lane_];
     } else {
       piece = bits_.first_piece(lane_, draw);
       filled_ = bits_.filled();
     }
-    if (__builtin_expect_with_probability(accepts(bound, piece), 1, 0.9999)) {
+    if (accepts(bound, piece)) [[likely]] {
       return piece;
     }
     return bits_.retry(lane_, draw, bound);

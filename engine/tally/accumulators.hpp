@@ -50,7 +50,7 @@ class IntegerAccumulator {
   void add(std::int64_t value, std::uint64_t count = 1) {
     // A direct-mapped cache of counts: a game has few outcomes, but they may be far apart.
     Slot& slot = slots_[static_cast<std::uint64_t>(value) * kFibonacci >> (64 - kSlotBits)];
-    if (__builtin_expect_with_probability(slot.value != value, 0, 0.9999)) {
+    if (slot.value != value) [[unlikely]] {
       evict(slot, value);
     }
     slot.count += count;
