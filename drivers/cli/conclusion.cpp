@@ -23,7 +23,7 @@ void save(const Invocation& call, Result& result, const std::string& path) {
 class Checkpointer final : public Progress {
  public:
   Checkpointer(const Invocation& call, Result& result, const Destination& destination)
-      : Progress(call),
+      : Progress(call, result.command == Command::kSweep ? &result : nullptr),
         call_(call),
         result_(result),
         path_(destination.path),

@@ -30,8 +30,9 @@ std::string run_label(const Run& run) {
 
 }  // namespace
 
-Progress::Progress(const Invocation& call)
-    : is_quiet_(call.arguments.has("--quiet")),
+Progress::Progress(const Invocation& call, const Result* sweep)
+    : sweep_(sweep),
+      is_quiet_(call.arguments.has("--quiet")),
       is_terminal_(isatty(STDERR_FILENO) != 0 && environment_text("TERM") != "dumb"),
       next_line_(is_terminal_ ? kSecondsBetweenFrames : kFirstLogSeconds) {}
 
@@ -41,14 +42,24 @@ void Progress::clear() {
 
 void Progress::playing(const Run& run) {
   const Simulation& simulation = *run.simulation;
-  if (std::exchange(run_, &run) != &run || simulation.trials_done() < trials_before_) {
-    trials_before_ = simulation.trials_done();
-    since_run_.lap();
+  const auto total = [&](std::uint64_t (Simulation::*trials)() const) {
+    double sum = 0;
+    for (const Run& one : sweep_ != nullptr ? std::span(sweep_->runs) : std::span(&run, 1)) {
+      sum += static_cast<double>((*one.simulation.*trials)());
+    }
+    return sum;
+  };
+  const Run* first = sweep_ != nullptr ? sweep_->runs.data() : &run;
+  const bool is_new = std::exchange(run_, first) != first;
+  if (!is_new && !is_due()) return;
+  const double done = total(&Simulation::trials_done);
+  if (is_new || done <= trials_before_) {
+    if (is_new || done < trials_before_) since_run_.lap();
+    trials_before_ = done;
+    return;
   }
-  if (!is_due() || simulation.trials_done() == trials_before_) return;
-  const auto done = static_cast<double>(simulation.trials_done());
-  const auto planned = static_cast<double>(simulation.trials_planned());
-  const double rate = (done - static_cast<double>(trials_before_)) / since_run_.seconds();
+  const double planned = total(&Simulation::trials_planned);
+  const double rate = (done - trials_before_) / since_run_.seconds();
   const std::string figures =
       fmt::format("{:.0f}%, {} trials a second, {} left", 100 * done / planned,
                   magnitude_text(rate), duration_text((planned - done) / rate));

@@ -9,7 +9,8 @@ namespace croupier {
 /// and then in a log.
 class Progress : public Overseer {
  public:
-  explicit Progress(const Invocation& call);
+  /// The points of a `sweep` are counted as one.
+  explicit Progress(const Invocation& call, const Result* sweep = nullptr);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() override { clear(); }
@@ -26,6 +27,7 @@ class Progress : public Overseer {
  private:
   [[nodiscard]] bool is_due() const { return !is_quiet_ && since_start_.seconds() >= next_line_; }
 
+  const Result* sweep_;
   bool is_quiet_;
   bool is_terminal_;
   bool has_drawn_ = false;
@@ -34,7 +36,7 @@ class Progress : public Overseer {
 
   // The rate is that of this sitting, which may have other threads than the last.
   const Run* run_ = nullptr;
-  std::uint64_t trials_before_ = 0;
+  double trials_before_ = 0;
   Stopwatch since_run_;
 };
 
