@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "drivers/report/parts.hpp"
+#include "drivers/report/plot.hpp"
+#include "drivers/show/run_text.hpp"
+
+namespace croupier::report {
+namespace {
+
+/// The estimate after each batch, against the trials so far. Several seeds advance side by side.
+std::vector<Spot> running_estimates(const Simulation& simulation, const Rational& unit) {
+  Trace trace;
+  for (const Sampling& sampling : simulation.samplings) {
+    for (const auto& [batch, sum] : sampling.harvest.trace) trace[batch] += sum;
+  }
+  std::vector<Spot> spots;
+  BatchSum total;
+  for (const auto& [batch, sum] : trace) {
+    total += sum;
+    if (total.weight == 0) continue;
+    spots.push_back({static_cast<double>(total.samples * simulation.plan->trials_per_sample),
+                     to_double(total.sum / total.weight * unit)});
+  }
+  return spots;
+}
+
+}  // namespace
+
+Html convergence_figure(const Run& run, const Judgement& judgement) {
+  if (!run.simulation || !run.simulation->plan) return {};
+  const Objective& objective = run.simulation->objective;
+  const Measure measure(run, judgement, objective.quantity);
+  const std::vector<Spot> estimates = running_estimates(*run.simulation, measure.quantity.unit);
+  if (measure.entries.empty() || estimates.size() < 2) return {};
+  const EntryFinding& found = measure.entries[objective.entry];
+  const double last_error = found.estimate.standard_error;
+  if (!(last_error > 0) || !std::isfinite(last_error)) return {};
+
+  const auto trials = static_cast<double>(run.simulation->trials_done());
+  const double reference = found.reference ? to_double(*found.reference) : 0;
+  std::vector<Spot> lower;
+  std::vector<Spot> upper;
+  std::vector<Spot> residuals;
+  for (const auto& [so_far, mean] : estimates) {
+    const double widening = std::sqrt(trials / so_far);
+    const double half_width = (found.estimate.high - found.estimate.mean) * widening;
+    const double middle = found.reference ? reference : mean;
+    lower.push_back({so_far, middle - half_width});
+    upper.push_back({so_far, middle + half_width});
+    residuals.push_back({so_far, (mean - middle) / (last_error * widening)});
+  }
+
+  const std::string name = entry_name(measure.quantity, objective.entry);
+  const Ink band_ink = found.reference ? kReference : kSimulated;
+  Figure figure{"The estimate converges", key(Shape::kLine, kSimulated, "estimate so far")};
+  std::vector panels{Panel({name})};
+  panels[0].band(band_ink, lower, upper);
+  if (found.reference) {
+    panels[0].level(kReference, reference);
+    panels.push_back(Panel::of_residuals());
+    panels[1].line(kSimulated, residuals);
+    figure.legend += key(Shape::kLine, kReference, measure.reference_name());
+  }
+  panels[0].line(kSimulated, estimates);
+  figure.legend += key(Shape::kBand, band_ink, "95% band");
+  figure.body = plot({"trials", Axis::Kind::kLogarithmic}, panels);
+  figure.caption = fmt::format(
+      "The band is the whole run's interval, scaled to each count. It is pointwise{}.",
+      found.reference ? ": a correct run may leave it, and for long stretches, since each point "
+                        "holds the trials before it"
+                      : "");
+  return figure.draw();
+}
+
+}  // namespace croupier::report

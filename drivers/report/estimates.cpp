@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "drivers/report/parts.hpp"
+#include "drivers/report/sheet.hpp"
+#include "drivers/show/figures.hpp"
+#include "drivers/show/run_text.hpp"
+
+namespace croupier::report {
+namespace {
+
+constexpr std::string_view kGlossary =
+    "± is the half-width of a 95% interval. z is the distance from the reference in standard "
+    "errors. Detectable is the smallest error in the mean that the run would catch, 99 times in "
+    "100.";
+
+/// The entry that speaks for a vector, and why: the one that fits worst, or else the highest.
+std::pair<std::size_t, std::string> telling_entry(const Measure& measure) {
+  if (!measure.quantity.is_vector() || !measure.is_known()) return {0, ""};
+  const bool is_tested = std::ranges::any_of(
+      measure.entries, [](const EntryFinding& found) { return found.z.has_value(); });
+  const auto size = [&](std::size_t entry) {
+    return is_tested ? std::abs(measure.entries[entry].z.value_or(0)) : measure.mean(entry);
+  };
+  std::size_t telling = 0;
+  for (std::size_t entry = 1; entry < measure.quantity.size(); ++entry) {
+    if (size(entry) > size(telling)) telling = entry;
+  }
+  return {telling, fmt::format("the {} of {}", is_tested ? "worst fit" : "highest",
+                               count_text(measure.quantity.size()))};
+}
+
+/// "8.2405", and the fraction too where that says more.
+Html with_fraction(const std::string& decimal, const Rational& value) {
+  const std::string exact = fraction_text(value);
+  return value.get_den() == 1 ? Html(exact) : html("{} <small>{}</small>", decimal, exact);
+}
+
+Html quantity_card(const Measure& measure) {
+  const auto [entry, why] = telling_entry(measure);
+  const Columns::Row cells = estimate_cells(measure.run, measure.judgement, measure.index, entry);
+  const bool is_estimated = !measure.entries.empty();
+  Html value =
+      is_estimated ? html("{} <span>± {}</span>", cells[0].text, cells[1].text) : Html("not known");
+  Html facts;
+  if (const ExactValue* exact = measure.exact) {
+    const Rational& mean = exact->mean[entry];
+    if (is_estimated || measure.run.simulation) {
+      facts +=
+          fact("exact",
+               with_fraction(is_estimated ? cells[2].text : rounded_text(to_double(mean)), mean));
+    } else {
+      value = with_fraction(rounded_text(to_double(mean)), mean);
+    }
+    if (!measure.run.simulation && !exact->variance.empty()) {
+      const double variance = to_double(exact->variance[entry]);
+      facts += fact("variance", with_fraction(rounded_text(variance), exact->variance[entry]));
+      facts += fact("standard deviation", fmt::format("{:.6g}", std::sqrt(variance)));
+    }
+  }
+  if (!is_estimated && measure.run.simulation) value = html("<span>no trials yet</span>");
+  for (std::size_t i = 3; i < cells.size(); ++i) facts += fact(kEstimateHeadings[i], cells[i].text);
+  const Verdict verdict = measure.judgement.findings[measure.index].verdict;
+  return html(R"(<div class="card"><h3>{}{}{}</h3><p class="value">{}</p><dl>{}</dl></div>)",
+              measure.is_known() ? entry_name(measure.quantity, entry) : measure.quantity.name,
+              wrapped(" <small>{}</small>", why),
+              verdict == Verdict::kNoReference ? Html() : badge(verdict), value, facts);
+}
+
+}  // namespace
+
+Html quantity_cards(const Run& run, const Judgement& judgement) {
+  Html cards;
+  for (std::size_t i = 0; i < run.quantities.size(); ++i)
+    cards += quantity_card({run, judgement, i});
+  cards += wrapped(R"(<div class="card"><h3>strategy</h3><p class="strategy">{}</p></div>)",
+                   strategy_text(run));
+  return html(R"(<div class="cards wide">{}</div>)", cards);
+}
+
+Html glossary() { return html(R"(<p class="caption">{}</p>)", kGlossary); }
+
+Html verification_table(const Result& result, const Assessment& assessment, std::size_t file) {
+  std::vector<std::string> headings{"game", "verdict", "quantity"};
+  headings.insert(headings.end(), kEstimateHeadings.begin(), kEstimateHeadings.end());
+  headings.emplace_back("trials");
+  Sheet sheet(headings);
+  for (std::size_t r = 0; r < result.runs.size(); ++r) {
+    const Run& run = result.runs[r];
+    for (std::size_t i = 0; i < run.quantities.size(); ++i) {
+      const auto [entry, why] = telling_entry({run, assessment.runs[r], i});
+      sheet.add(
+          {i == 0 ? html(R"(<a href="#run-{}-{}">{}</a>)", file, r, run.game) : Html(),
+           badge(assessment.runs[r].findings[i].verdict),
+           html("{}{}", entry_name(run.quantities[i], entry), wrapped(" <small>{}</small>", why))},
+          estimate_cells(run, assessment.runs[r], i, entry),
+          {i == 0 ? count_text(run.simulation->trials_done()) : ""});
+    }
+  }
+  return sheet.draw("summary");
+}
+
+}  // namespace croupier::report

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "drivers/report/html.hpp"
+#include "drivers/report/scale.hpp"
+
+// Marks are placed in percent and sized in pixels. So a plot takes any width without a script,
+// and its letters and dots are as large on a phone as on a desk.
+
+namespace croupier::report {
+
+struct Spot {
+  double x = 0;
+  double y = 0;
+};
+
+/// A class of the style sheet, which gives a mark its colour.
+using Ink = std::string_view;
+inline constexpr Ink kSimulated = "simulated";
+inline constexpr Ink kReference = "reference";
+inline constexpr Ink kQuiet = "quiet";
+
+/// One pair of axes. Later marks lie on top. A tip shows when the pointer rests on its mark.
+class Panel {
+ public:
+  enum class Shape {
+    kNone,
+    kLine,
+    kBand,
+    kDot,
+    kSpeck,
+    kRing,
+    kBar,
+    kDash,
+    kWhisker,
+    kLevel,
+    kZone
+  };
+
+  /// `height` is in lines of text.
+  explicit Panel(Axis y, double height = 13) : y_(std::move(y)), height_(height) {}
+
+  void add(Shape shape, Ink ink, std::vector<Spot> spots, std::string tip = {});
+
+  void line(Ink ink, std::vector<Spot> spots) { add(Shape::kLine, ink, std::move(spots)); }
+  void dot(Ink ink, Spot spot, std::string tip) { add(Shape::kDot, ink, {spot}, std::move(tip)); }
+  void whisker(Ink ink, Spot from, Spot to) { add(Shape::kWhisker, ink, {from, to}); }
+
+  /// Between two lines that both run from left to right.
+  void band(Ink ink, std::vector<Spot> lower, const std::vector<Spot>& upper);
+
+  /// A bar up from 0, and a dash as wide as one, on an axis of names.
+  void bar(Ink ink, Spot top, std::string tip);
+  void dash(Ink ink, Spot middle, std::string tip);
+
+  /// A line across the whole width.
+  void level(Ink ink, double y);
+
+  /// Makes the vertical axis reach `y`.
+  void reach(double y);
+
+  /// An empty panel for errors in standard errors, with the zone that holds 95% of them.
+  static Panel of_residuals();
+
+  /// Panels one above the other, on one horizontal axis.
+  friend Html plot(const Axis& x, const std::vector<Panel>& panels);
+
+ private:
+  struct Mark {
+    Shape shape;
+    Ink ink;
+    std::vector<Spot> spots;
+    std::string tip;
+  };
+
+  [[nodiscard]] std::vector<double> values(double Spot::* coordinate) const;
+  [[nodiscard]] Html draw(const Scale& x, const Scale& y, const Html& foot) const;
+  static Html draw(const Mark& mark, const Scale& x, const Scale& y);
+
+  Axis y_;
+  double height_;
+  std::vector<Mark> marks_;
+};
+
+using Shape = Panel::Shape;
+
+Html plot(const Axis& x, const std::vector<Panel>& panels);
+
+/// One item of a legend.
+Html key(Shape shape, Ink ink, std::string_view meaning);
+
+struct Figure {
+  std::string title;
+  Html legend{};
+  Html body{};
+  std::string caption{};
+  Html appendix{};       ///< its numbers, folded
+  bool is_wide = false;  ///< it has a row of the page to itself
+
+  [[nodiscard]] Html draw() const;
+};
+
+}  // namespace croupier::report

@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "drivers/report/parts.hpp"
+#include "drivers/report/plot.hpp"
+#include "drivers/report/sheet.hpp"
+#include "drivers/report/table_cells.hpp"
+#include "drivers/show/figures.hpp"
+#include "drivers/show/run_text.hpp"
+#include "engine/study/pairing.hpp"
+
+namespace croupier::report {
+namespace {
+
+constexpr std::size_t kMostContenders = 12;
+constexpr std::size_t kMostPointsOpen = 12;
+constexpr std::size_t kLargestMap = 100;
+constexpr std::size_t kMostShadesInHalf = 7;
+
+/// A point of the sweep that has an estimate.
+struct Tried {
+  const Json* point;
+  std::size_t run;
+  const EntryFinding* found;
+  Difference from_best;
+
+  [[nodiscard]] double mean() const { return found->estimate.mean; }
+  [[nodiscard]] double half_width() const { return found->estimate.high - mean(); }
+};
+
+/// "3", or with several keys "3; 0.5".
+std::string point_name(const Json& point) {
+  std::string name;
+  for (const Json& value : point) name += (name.empty() ? "" : "; ") + cell_text(value);
+  return name;
+}
+
+class Sweep {
+ public:
+  Sweep(const Result& result, const Assessment& assessment)
+      : runs_(result.runs), judgements_(assessment.runs), comparison_(compare_runs(runs_)) {
+    const Objective& objective = runs_[0].simulation->objective;
+    name_ = entry_name(runs_[0].quantities[objective.quantity], objective.entry);
+    for (const auto& varied : runs_[0].point.items()) keys_.push_back(varied.key());
+    for (std::size_t r = 0; r < runs_.size(); ++r) {
+      const Objective& own = runs_[r].simulation->objective;
+      const auto& entries = judgements_[r].findings[own.quantity].entries;
+      if (entries.empty() || !comparison_.from_best[r] || runs_[r].point.size() != keys_.size())
+        continue;
+      tried_.push_back({&runs_[r].point, r, &entries[own.entry], *comparison_.from_best[r]});
+    }
+  }
+
+  [[nodiscard]] Html best_card() const;
+  [[nodiscard]] Html line() const;
+  [[nodiscard]] Html heat_map() const;
+  [[nodiscard]] Html contenders() const;
+  [[nodiscard]] Html table() const;
+
+ private:
+  [[nodiscard]] bool is_best(const Tried& one) const { return one.run == comparison_.best; }
+
+  const std::vector<Run>& runs_;
+  const std::vector<Judgement>& judgements_;
+  Comparison comparison_;
+  std::string name_;
+  std::vector<std::string> keys_;
+  std::vector<Tried> tried_;
+};
+
+Html Sweep::best_card() const {
+  const auto best = std::ranges::find(tried_, comparison_.best, &Tried::run);
+  if (best == tried_.end()) return {};
+  const double error = best->half_width();
+  return html(R"(<div class="cards wide"><div class="card"><h3>The {} estimate of {}</h3>)"
+              R"(<p class="value">{} <span>± {}</span></p><dl>{}</dl></div></div>)",
+              runs_[0].simulation->objective.maximize ? "highest" : "lowest", name_,
+              rounded_text(best->mean(), error), rounded_text(error, error),
+              fact("at", cell_text(*best->point)));
+}
+
+Html Sweep::line() const {
+  const auto is_number = [](const Tried& one) { return one.point->front().is_number(); };
+  if (keys_.size() != 1 || tried_.size() < 2 || !std::ranges::all_of(tried_, is_number)) return {};
+  const auto place = [](const Tried& one) { return one.point->front().get<double>(); };
+  std::vector<Tried> sorted = tried_;
+  std::ranges::sort(sorted, {}, place);
+  std::vector<Spot> means;
+  std::vector<Spot> exact;
+  for (const Tried& one : sorted) {
+    means.push_back({place(one), one.mean()});
+    if (one.found->reference) exact.push_back({place(one), to_double(*one.found->reference)});
+  }
+  Panel panel({name_}, 16);
+  exact.size() == means.size() ? panel.line(kReference, exact) : panel.line(kSimulated, means);
+  bool is_whole = true;
+  for (const Tried& one : sorted) {
+    const double x = place(one);
+    is_whole = is_whole && x == std::round(x);
+    panel.whisker(kSimulated, {x, one.found->estimate.low}, {x, one.found->estimate.high});
+    panel.dot(
+        kSimulated, {x, one.mean()},
+        fmt::format("{}: {}", cell_text(*one.point), rounded_text(one.mean(), one.half_width())));
+    if (is_best(one)) panel.add(Shape::kRing, kSimulated, {{x, one.mean()}});
+  }
+  Figure figure{fmt::format("{} by {}", name_, keys_[0]),
+                key(Shape::kDot, kSimulated, "simulated, with its 95% interval")};
+  if (exact.size() == means.size())
+    figure.legend += key(Shape::kLine, kReference, runs_[0].claims.empty() ? "exact" : "claim");
+  figure.legend += key(Shape::kRing, kSimulated, "best");
+  figure.body = plot({keys_[0], is_whole ? Axis::Kind::kWhole : Axis::Kind::kLinear}, {panel});
+  return figure.draw();
+}
+
+Html Sweep::heat_map() const {
+  if (keys_.size() != 2 || tried_.empty()) return {};
+  const double least = std::ranges::min(tried_, {}, &Tried::mean).mean();
+  const double span = std::ranges::max(tried_, {}, &Tried::mean).mean() - least;
+  const auto amount = [&](double mean) { return rounded_text(mean, span / 30); };
+  std::vector<std::string> sides;
+  std::vector<std::string> headings{fmt::format("{} ↓  {} →", keys_[0], keys_[1])};
+  std::vector<Sheet::Row> rows;
+  for (const Tried& one : tried_) {
+    const std::size_t row = place_among(sides, cell_text(one.point->front()));
+    const std::size_t column = place_among(headings, cell_text(one.point->back()));
+    if (std::max(row, column) > kLargestMap) return {};
+    if (row == rows.size()) rows.push_back({Html(sides[row])});
+    rows[row].resize(headings.size(), "");
+    rows[row][column] = {Html(amount(one.mean())),
+                         heat(span > 0 ? (one.mean() - least) / span : 0, is_best(one))};
+  }
+  Sheet sheet(headings);
+  for (Sheet::Row& row : rows) sheet.add(std::move(row));
+  const double widest = std::ranges::max(tried_, {}, &Tried::half_width).half_width();
+  return Figure{.title = fmt::format("{} by {} and {}", name_, keys_[0], keys_[1]),
+                .legend = heat_legend(amount(least), amount(least + span), false),
+                .body = sheet.draw("matrix map"),
+                .caption = fmt::format("The best is outlined. The widest 95% interval is ± {}.",
+                                       rounded_text(widest, widest)),
+                .is_wide = headings.size() > kMostShadesInHalf}
+      .draw();
+}
+
+Html Sweep::contenders() const {
+  if (tried_.size() < 2) return {};
+  std::vector<Tried> nearest = tried_;
+  std::ranges::sort(nearest, {}, [](const Tried& one) {
+    return std::pair{std::abs(one.from_best.mean), one.run};
+  });
+  nearest.erase(nearest.begin() + std::min<std::ptrdiff_t>(std::ssize(nearest), kMostContenders),
+                nearest.end());
+  Axis rows{point_name(Json(keys_)), Axis::Kind::kRows};
+  for (const Tried& one : nearest) rows.names.push_back(point_name(*one.point));
+  const auto count = static_cast<double>(nearest.size());
+  Panel panel(rows, 1.35 * count + 1);
+  panel.whisker(kQuiet, {0, -1}, {0, count});
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    const auto row = static_cast<double>(i);
+    const double gap = nearest[i].from_best.mean;
+    const double error = nearest[i].from_best.allowance(0.025);
+    panel.whisker(kSimulated, {gap - error, row}, {gap + error, row});
+    panel.dot(kSimulated, {gap, row},
+              fmt::format("{} ± {}", rounded_text(gap, error), rounded_text(error, error)));
+  }
+  return Figure{.title = nearest.size() < tried_.size()
+                             ? fmt::format("The best {}, against the very best", nearest.size())
+                             : "Each against the best",
+                .legend = key(Shape::kDot, kSimulated, "paired difference, with its 95% interval"),
+                .body = plot({name_ + ", less the best's"}, {panel}),
+                .caption =
+                    "All points drew the same random numbers, and the errors of their differences "
+                    "come from paired "
+                    "batches. The intervals do not allow for the best having been picked from the "
+                    "same trials."}
+      .draw();
+}
+
+Html Sweep::table() const {
+  std::vector<std::string> headings = keys_;
+  headings.insert(headings.end(), kEstimateHeadings.begin(), kEstimateHeadings.end());
+  headings.insert(headings.end(), {"from best", "± 95%", "verdict"});
+  Sheet sheet(headings);
+  for (std::size_t r = 0; r < std::min(runs_.size(), Sheet::kMostRows); ++r) {
+    Sheet::Row values;
+    for (const Json& value : runs_[r].point) values.emplace_back(cell_text(value));
+    values.resize(keys_.size(), "");
+    Sheet::Row closing{"", "", badge(judgements_[r].verdict)};
+    if (const auto& difference = comparison_.from_best[r]) {
+      const double error = difference->allowance(0.025);
+      closing[0] = rounded_text(difference->mean, error);
+      if (r != comparison_.best) closing[1] = rounded_text(error, error);
+    }
+    const Objective& own = runs_[r].simulation->objective;
+    sheet.add(values, estimate_cells(runs_[r], judgements_[r], own.quantity, own.entry), closing);
+  }
+  return Figure{
+      .title = "Every point", .body = sheet.opening(kMostPointsOpen, runs_.size()), .is_wide = true}
+      .draw();
+}
+
+}  // namespace
+
+Html sweep_figures(const Result& result, const Assessment& assessment) {
+  const Sweep sweep(result, assessment);
+  return html("{}{}{}{}{}", sweep.best_card(), sweep.line(), sweep.heat_map(), sweep.contenders(),
+              sweep.table());
+}
+
+}  // namespace croupier::report

@@ -1,0 +1,90 @@
+#include "drivers/report/table_cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "drivers/show/figures.hpp"
+
+namespace croupier::report {
+namespace {
+
+constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
+constexpr int kDigitsOfLargest = 6;
+
+double number_in(const Json& cell) {
+  if (cell.is_number()) return cell.get<double>();
+  const auto exact =
+      cell.is_string() ? parse_rational(cell.get_ref<const std::string&>()) : std::nullopt;
+  return exact ? to_double(*exact) : kNoNumber;
+}
+
+/// The fewest that lose nothing, up to a limit. Nothing if the sizes lie too far apart.
+std::optional<int> common_decimals(const std::vector<double>& sizes) {
+  if (sizes.empty()) return 0;
+  const auto [least, most] = std::ranges::minmax(sizes);
+  if (least < most * 1e-4 || most < 1e-4 || most > 1e15) return std::nullopt;
+  int decimals = 0;
+  const auto is_cut = [&](double size) {
+    const double scaled = size * std::pow(10, decimals);
+    return std::abs(scaled - std::round(scaled)) > 1e-7;
+  };
+  while (decimals + std::log10(most) < kDigitsOfLargest - 1 && std::ranges::any_of(sizes, is_cut))
+    ++decimals;
+  return decimals;
+}
+
+}  // namespace
+
+std::vector<double> column_numbers(const Table& table, std::size_t column) {
+  std::vector<double> numbers;
+  numbers.reserve(table.rows.size());
+  for (const auto& row : table.rows)
+    numbers.push_back(column < row.size() ? number_in(row[column]) : kNoNumber);
+  return numbers;
+}
+
+std::vector<double> column_numbers(const Table& table, std::string_view name) {
+  return column_numbers(table, static_cast<std::size_t>(std::ranges::find(table.columns, name) -
+                                                        table.columns.begin()));
+}
+
+std::vector<std::string> column_texts(const Table& table, std::size_t column, std::size_t rows) {
+  const Json missing;
+  std::vector<const Json*> cells;
+  std::vector<double> sizes;
+  for (const auto& row : std::span(table.rows).first(std::min(rows, table.rows.size()))) {
+    const Json* cell = cells.emplace_back(column < row.size() ? &row[column] : &missing);
+    if (cell->is_number_float() && number_in(*cell) != 0)
+      sizes.push_back(std::abs(number_in(*cell)));
+  }
+  const std::optional<int> decimals = common_decimals(sizes);
+  std::vector<std::string> texts;
+  for (const Json* cell : cells) {
+    if (cell->is_number_float()) {
+      texts.push_back(decimals ? fmt::format("{:.{}f}", number_in(*cell), *decimals)
+                               : fmt::format("{:.3e}", number_in(*cell)));
+    } else {
+      texts.push_back(cell->is_number_unsigned() ? count_text(cell->get<std::uint64_t>())
+                                                 : cell_text(*cell));
+    }
+  }
+  return texts;
+}
+
+std::string column_heading(const Table& table, std::size_t column) {
+  std::string heading = table.columns[column];
+  std::ranges::replace(heading, '_', ' ');
+  return heading;
+}
+
+std::size_t place_among(std::vector<std::string>& names, const std::string& name) {
+  const std::size_t place = std::ranges::find(names, name) - names.begin();
+  if (place == names.size()) names.push_back(name);
+  return place;
+}
+
+}  // namespace croupier::report

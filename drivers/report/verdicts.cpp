@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "drivers/report/parts.hpp"
+#include "drivers/report/table_cells.hpp"
+#include "drivers/show/figures.hpp"
+#include "drivers/show/run_text.hpp"
+#include "drivers/show/views.hpp"
+
+namespace croupier::report {
+namespace {
+
+constexpr std::size_t kMostRemarks = 12;
+
+struct Headline {
+  std::string_view word;
+  std::string_view tone;  // a class of the style sheet
+  std::string sentence;
+};
+
+std::string tested_sentence(const Result& result, const Assessment& assessment) {
+  const bool has_claims = !result.runs.front().claims.empty();
+  const char* reference = has_claims ? "the claim" : "the exact answer";
+  if (assessment.verdict == Verdict::kNoReference)
+    return "There is no exact answer or claim to test against.";
+  if (lists_runs(result)) {
+    const std::size_t count =
+        std::ranges::count(assessment.runs, assessment.verdict, &Judgement::verdict);
+    const std::string runs =
+        fmt::format("{} of {}", count_text(count), counted(result.runs.size(), "simulation"));
+    if (assessment.verdict == Verdict::kUndecided) return runs + " cannot be judged yet.";
+    return fmt::format("{} {}{} with {}.", runs,
+                       assessment.verdict == Verdict::kAgrees ? "agree" : "disagree",
+                       count == 1 ? "s" : "", reference);
+  }
+  if (assessment.verdict == Verdict::kUndecided) return "The simulation cannot be judged yet.";
+  return fmt::format("The simulation {} with {}.", verdict_name(assessment.verdict), reference);
+}
+
+Headline solved_headline(const Result& result, const Assessment& assessment) {
+  const std::string_view verdict = verdict_name(assessment.verdict);
+  if (assessment.verdict == Verdict::kAgrees)
+    return {verdict, verdict, "The claim is exactly right."};
+  if (assessment.verdict == Verdict::kDisagrees)
+    return {verdict, verdict, "The claim is not the exact answer."};
+  if (!result.complete()) return {"stopped", "undecided", "The search did not reach its end."};
+  if (result.command == Command::kExact)
+    return {"exact", "solved", "Solved in fractions, with no sampling error."};
+  return {"optimized", "solved", "The best strategy, found without sampling."};
+}
+
+Headline headline_of(const Result& result, const Assessment& assessment) {
+  const Run& first = result.runs.front();
+  if (!first.simulation) return solved_headline(result, assessment);
+  const std::string_view verdict = verdict_name(assessment.verdict);
+  if (assessment.verdict == Verdict::kDisagrees)
+    return {verdict, verdict, tested_sentence(result, assessment)};
+  if (result.command == Command::kRace && first.best) {
+    return first.best->complete
+               ? Headline{"decided", "solved", "The race has a winner, found from trials alone."}
+               : Headline{"stopped", "undecided", "The race has only a leader."};
+  }
+  if (result.command == Command::kScale && !result.tables.empty() &&
+      !result.tables[0].rows.empty()) {
+    const auto last = [&](std::string_view column) {
+      return column_numbers(result.tables[0], column).back();
+    };
+    return {
+        "measured", "solved",
+        fmt::format("A speed-up of {:.2f} on {:g} core{}: {:.0f}% of the ideal.", last("speedup"),
+                    last("cores"), last("cores") == 1 ? "" : "s", 100 * last("efficiency"))};
+  }
+  return {verdict, verdict, tested_sentence(result, assessment)};
+}
+
+/// How much was played, and to what standard.
+std::string grounds_text(const Result& result, const Assessment& assessment) {
+  const Run& first = result.runs.front();
+  if (!first.simulation) return "";
+  std::uint64_t done = 0;
+  std::uint64_t planned = 0;
+  for (const Run& run : result.runs) {
+    done += run.simulation->trials_done();
+    planned += run.simulation->trials_planned();
+  }
+  std::string text = done == 0 ? "No trials yet"
+                     : done < planned
+                         ? fmt::format("{} of {}", count_text(done), counted(planned, "trial"))
+                         : counted(done, "trial");
+  const Shard& shard = first.simulation->samplings.front().shard;
+  if (shard.count > 1) text += fmt::format(", as shard {}/{}", shard.index, shard.count);
+  text += result.command == Command::kScale ? " in the last timing."
+          : result.runs.size() > 1          ? " in all."
+                                            : ".";
+  if (assessment.verdict == Verdict::kNoReference || done == 0) return text;
+  text += fmt::format(" False-alarm rate {:g}, over all tests together.", result.standards.alpha);
+  if (const auto tolerance = result.standards.tolerance)
+    text += fmt::format(" Tolerance {:g}.", *tolerance);
+  return text;
+}
+
+/// Those of the most worrying runs come first.
+Html remarks_list(const Result& result, const Assessment& assessment) {
+  std::vector<std::string> lines;
+  for (const Verdict verdict :
+       {Verdict::kDisagrees, Verdict::kUndecided, Verdict::kNoReference, Verdict::kAgrees}) {
+    for (std::size_t r = 0; r < result.runs.size() && lines.size() <= kMostRemarks; ++r) {
+      const Run& run = result.runs[r];
+      if (assessment.runs[r].verdict != verdict) continue;
+      const bool names_point = !run.point.is_null() && verdict == Verdict::kDisagrees;
+      const std::string prefix = result.command == Command::kVerify ? run.game + ": "
+                                 : names_point                      ? cell_text(run.point) + ": "
+                                                                    : "";
+      for (const std::string& remark : remarks(run, assessment.runs[r]))
+        place_among(lines, prefix + remark);
+    }
+  }
+  if (lines.size() > kMostRemarks) {
+    lines.resize(kMostRemarks);
+    lines.emplace_back("and more, which show lists");
+  }
+  Html items;
+  for (const std::string& line : lines) items += html("<li>{}</li>", line);
+  return wrapped("<ul>{}</ul>", items);
+}
+
+Html toned_badge(std::string_view word, std::string_view tone) {
+  return html(R"(<span class="badge {}">{}</span>)", tone, word);
+}
+
+}  // namespace
+
+Html badge(Verdict verdict) { return toned_badge(verdict_name(verdict), verdict_name(verdict)); }
+
+Html verdict_banner(const Result& result, const Assessment& assessment) {
+  const Headline headline = headline_of(result, assessment);
+  return html(R"(<div class="verdict {}"><p class="headline">{}{}<span>{}</span></p>{}{}</div>)",
+              headline.tone, toned_badge(headline.word, headline.tone),
+              result.complete() ? Html() : toned_badge("incomplete", "undecided"),
+              headline.sentence, wrapped("<p>{}</p>", grounds_text(result, assessment)),
+              remarks_list(result, assessment));
+}
+
+}  // namespace croupier::report
