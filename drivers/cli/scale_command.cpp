@@ -7,8 +7,8 @@
 #include "drivers/cli/progress.hpp"
 #include "drivers/cli/requests.hpp"
 #include "drivers/cli/values.hpp"
+#include "drivers/mpi/launch.hpp"
 #include "drivers/show/figures.hpp"
-#include "engine/run/cores.hpp"
 
 namespace croupier {
 namespace {
@@ -82,7 +82,7 @@ Table scaling_table(const std::vector<Measurement>& measurements, const std::str
 
 std::vector<unsigned> threads_to_scale(const Arguments& arguments) {
   const auto list = arguments.text("--threads");
-  if (!list) return doublings(usable_cores());
+  if (!list) return doublings(cores_for_rank());
   std::set<unsigned> counts;
   for (const std::string& count : split(*list, ','))
     counts.insert(parse_threads(count, "--threads"));

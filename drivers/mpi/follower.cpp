@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <deque>
 #include <thread>
 
@@ -13,8 +14,36 @@
 namespace croupier {
 namespace {
 
-// The work that a follower asks for at a time, by its own speed. It asks again at half of that.
-constexpr double kSecondsInLease = 0.5;
+/// How much to ask for, and when. It asks again at half of the last grant, so it never runs dry.
+class Lease {
+ public:
+  Lease(double seconds, unsigned threads)
+      : seconds_(seconds), chunks_(2 * std::uint64_t{threads}) {}
+
+  [[nodiscard]] bool is_due(std::uint64_t trials_left) const {
+    return granted_ && trials_left <= *granted_ / 2;
+  }
+
+  /// The chunks that would last the lease, at this rank's recent speed.
+  std::uint64_t renew(std::uint64_t chunks_played) {
+    granted_.reset();
+    if (chunks_played == 0) return chunks_;
+    recent_chunks_ = recent_chunks_ / 2 + static_cast<double>(chunks_played);
+    recent_seconds_ = recent_seconds_ / 2 + watch_.lap();
+    chunks_ = static_cast<std::uint64_t>(std::ceil(seconds_ * recent_chunks_ / recent_seconds_));
+    return chunks_;
+  }
+
+  void note_grant(std::uint64_t trials) { granted_ = trials; }
+
+ private:
+  double seconds_;
+  std::uint64_t chunks_;
+  std::optional<std::uint64_t> granted_ = 0;  // nothing while a request is unanswered
+  double recent_chunks_ = 0;
+  double recent_seconds_ = 0;
+  Stopwatch watch_;
+};
 
 /// Leaves the game's call, once the search that this rank was wanted for is over.
 struct SearchOver {};
@@ -68,17 +97,9 @@ class Follower final : private Search {
 
   void carry_out_order() {
     try {
-      Run run{order_["game"], order_["family"], order_["rules"], {}};
-      run.optimize.solve = order_["solve"];
-      const Setup setup = restore_setup(means_.catalogue, run.game, run.family, run.rules);
-      agendas_met_ = 0;
-      if (order_["play"].is_null() || !order_["agendas"].empty()) {
-        const auto command = parse_command(order_["command"].get<std::string>());
-        solve_and_prepare(command.value(), *setup.game, run, *this);
-      } else {
-        setup.game->prepare(*this);
-      }
-      if (!order_["play"].is_null()) play(*setup.game, order_["play"]);
+      // Orders for one game often follow each other, and preparing it can take seconds.
+      if (order_["play"].is_null() || order_["game"] != prepared_for_) prepare(order_["game"]);
+      if (!order_["play"].is_null()) play(*game_, order_["play"]);
     } catch (const SearchOver&) {  // NOLINT(bugprone-empty-catch)
     } catch (const Stopped&) {     // NOLINT(bugprone-empty-catch)
     } catch (const Error& error) {
@@ -87,13 +108,27 @@ class Follower final : private Search {
       post_.send(0, {{"error", fmt::format("rank {} failed: {}", post_.rank(), error.what())},
                      {"status", ExitStatus::kFailed}});
     }
-    report({{"left", true}});
+  }
+
+  /// Takes the leader's steps, as far as a search that is still open.
+  void prepare(const Json& game) {
+    prepared_for_ = nullptr;
+    Run run{game["name"], game["family"], game["rules"], {}};
+    run.optimize.solve = game["solve"];
+    game_ = restore_setup(means_.catalogue, run.game, run.family, run.rules).game;
+    agendas_met_ = 0;
+    if (order_["play"].is_null() || !game["agendas"].empty()) {
+      const auto command = parse_command(game["command"].get<std::string>());
+      solve_and_prepare(command.value(), *game_, run, *this);
+    } else {
+      game_->prepare(*this);
+    }
+    prepared_for_ = game;
   }
 
   void work_through(Agenda& agenda, const PartSolver& solve) override {
-    if (agendas_met_ < order_["agendas"].size()) {
-      return agenda.restore(order_["agendas"][agendas_met_++]);
-    }
+    const Json& finished = order_["game"]["agendas"];
+    if (agendas_met_ < finished.size()) return agenda.restore(finished[agendas_met_++]);
     report({{"want", 1}});
     while (!is_over_ && !stop().requested()) {
       read_post();
@@ -104,7 +139,7 @@ class Follower final : private Search {
       const Json part = std::exchange(grants_, {}).front().at("part");
       const auto answer =
           Workforce::solve_part(crew_, solve, part, [this] { read_post(); }, kPostPeriod);
-      if (answer) report({{"part", part}, {"answer", *answer}, {"want", 1}});
+      if (answer) report({{"answer", *answer}, {"want", 1}});
     }
     throw SearchOver();
   }
@@ -116,7 +151,7 @@ class Follower final : private Search {
     const unsigned threads = terms.value("threads", crew_.threads());
     WorkQueue queue(plan.trials_per_chunk());
     Shift shift(task, queue, threads, stop());
-    Lease lease{2 * std::uint64_t{threads}};
+    Lease lease(terms.at("lease_seconds"), threads);
     const Action tick = [&] {
       try {
         keep_supplied(task, queue, shift, lease);
@@ -130,32 +165,22 @@ class Follower final : private Search {
     report(harvest_letter(shift.collect(), game));
   }
 
-  struct Lease {
-    std::uint64_t chunks;
-    bool is_asked_for = false;
-    Stopwatch since_harvest{};
-  };
-
   void keep_supplied(const Task& task, WorkQueue& queue, Shift& shift, Lease& lease) {
+    const std::uint64_t chunk = task.plan.trials_per_chunk();
     read_post();
     for (const Json& grant : std::exchange(grants_, {})) {
-      queue.add(decode_stride(grant.at("stride")));
-      lease.is_asked_for = false;
+      const Stride stride = decode_stride(grant.at("stride"));
+      queue.add(stride);
+      lease.note_grant(stride.size(chunk));
     }
     if (stop().requested()) return queue.abandon();
     if (is_over_) return queue.close();
-    const std::uint64_t chunk = task.plan.trials_per_chunk();
-    if (lease.is_asked_for || queue.trials_left() / chunk > lease.chunks / 2) return;
+    if (!lease.is_due(queue.trials_left())) return;
 
     const Harvest harvest = shift.collect();
-    if (const std::uint64_t played = harvest.done.size() / chunk; played != 0) {
-      const double rate = static_cast<double>(played) / lease.since_harvest.lap();
-      lease.chunks = std::max<std::uint64_t>(static_cast<std::uint64_t>(rate * kSecondsInLease), 1);
-    }
     Json letter = harvest_letter(harvest, task.game);
-    letter["want"] = lease.chunks;
+    letter["want"] = lease.renew(harvest.done.size() / chunk);
     report(std::move(letter));
-    lease.is_asked_for = true;
   }
 
   static Json harvest_letter(const Harvest& harvest, const Game& game) {
@@ -169,6 +194,8 @@ class Follower final : private Search {
   Crew& crew_;
   Json order_;
   Json next_order_;
+  std::shared_ptr<Game> game_;
+  Json prepared_for_;
   std::deque<Json> grants_;
   std::size_t agendas_met_ = 0;
   bool is_over_ = false;

@@ -5,7 +5,7 @@
 
 namespace croupier {
 
-/// Works for rank 0 until it ends the job. leader.hpp has the letters.
+/// Works for rank 0 until it ends the job. orders.hpp has the letters.
 void follow(Post& post, const Means& means);
 
 }  // namespace croupier

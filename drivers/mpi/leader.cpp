@@ -10,132 +10,204 @@
 namespace croupier {
 namespace {
 
-// After a stop, the wait for last harvests: mpirun may kill within a second, and the file is first.
+// After a stop, the wait for last letters: mpirun may kill within a second, and the file is first.
 constexpr double kGraceSeconds = 0.2;
+
+// Leases grow with the ranks, so that the leader reads no more letters in a second than this.
+constexpr double kLettersPerSecond = 250;
+constexpr double kShortestLeaseSeconds = 0.5;
+constexpr double kLongestLeaseSeconds = 30;
+
+// Leases shrink towards the end, but only to this part: past it, letters cost more than they save.
+constexpr std::uint64_t kSmallestPartOfLease = 32;
+
+// A part of a search cannot be called off, so the leader races only for one that is long overdue.
+constexpr double kOverdueSeconds = 1;
+constexpr double kOverdueTimesLongestPart = 4;
+
+template <class Debts>
+void await_last_letters(const Debts& debts, const Action& listen) {
+  for (const Stopwatch grace; !debts.empty() && grace.seconds() < kGraceSeconds;) {
+    std::this_thread::sleep_for(kPostPeriod / 4);
+    listen();
+  }
+}
+
+class SharedTrials {
+ public:
+  SharedTrials(const Workforce& leader, Orders& orders, const Run& run, const Task& task,
+               const TrialSet& trials, Harvest& harvest)
+      : crew_(leader.crew()),
+        size_(leader.size()),
+        orders_(orders),
+        run_(run),
+        task_(task),
+        queue_(trials),
+        harvest_(harvest) {}
+
+  void play(const Action& tick) {
+    Shift shift(task_, queue_, size_.threads, crew_.stop());
+    const Action serve = [&] {
+      harvest_ += shift.collect();
+      read_letters();
+      tick();
+    };
+    crew_.attend([&] { shift.work(); }, serve, kPostPeriod);
+    orders_.close();
+    while (!debts_.empty() && !crew_.stop().requested()) race_for(debts_.begin()->first, serve);
+    await_last_letters(debts_, serve);
+    tick();
+  }
+
+ private:
+  void read_letters() {
+    while (const auto letter = orders_.next_letter()) {
+      const bool is_last = !letter->body.contains("want");
+      // From a rank that owes nothing, a harvest is empty or has lost its race.
+      if (const auto debt = debts_.find(letter->from); debt != debts_.end()) {
+        const Harvest paid = decode_harvest(letter->body["harvest"], run_.quantities, task_.plan);
+        harvest_ += paid;
+        debt->second = debt->second - paid.done;
+        if (debt->second.size() == 0 || (is_last && crew_.stop().requested())) debts_.erase(debt);
+      }
+      if (!is_last && !crew_.stop().requested()) lease(letter->from, letter->body["want"]);
+    }
+  }
+
+  void lease(unsigned rank, std::uint64_t wanted) {
+    const std::uint64_t chunk = task_.plan.trials_per_chunk();
+    const std::uint64_t fair = queue_.trials_left() / chunk / size_.ranks / 2;
+    const auto stride = queue_.take(std::clamp(fair, wanted / kSmallestPartOfLease, wanted), 1);
+    if (!stride) return;
+    orders_.grant(rank, "stride", encode_stride(*stride));
+    if (stride->size(chunk) != 0) debts_[rank] += TrialSet(chunk, *stride);
+  }
+
+  /// Plays what a rank still owes. Only the trials of whichever is done first are counted.
+  void race_for(unsigned rank, const Action& serve) {
+    const TrialSet owed = debts_.at(rank);
+    WorkQueue queue(owed);
+    StopFlag called_off;
+    Shift shift(task_, queue, size_.threads, called_off);
+    const Action referee = [&] {
+      serve();
+      const bool has_paid = !debts_.contains(rank) || debts_.at(rank).size() != owed.size();
+      if (has_paid || crew_.stop().requested()) called_off.request();
+    };
+    crew_.attend([&] { shift.work(); }, referee, kPostPeriod);
+    if (called_off.requested()) return;
+    harvest_ += shift.collect();
+    debts_.erase(rank);
+  }
+
+  Crew& crew_;
+  Workforce::Size size_;
+  Orders& orders_;
+  const Run& run_;
+  const Task& task_;
+  WorkQueue queue_;
+  Harvest& harvest_;
+  std::map<unsigned, TrialSet> debts_;  // leased, and not yet harvested
+};
+
+class SharedSearch {
+ public:
+  SharedSearch(Crew& crew, Orders& orders, Agenda& agenda, const Search::PartSolver& solve,
+               const Action& tick)
+      : crew_(crew), orders_(orders), agenda_(agenda), solve_(solve), tick_(tick) {}
+
+  void work_through() {
+    while (!crew_.stop().requested()) {
+      if (std::optional<Json> part = agenda_.next_part()) {
+        debts_[kLeader] = {std::move(*part)};
+        solve_for(kLeader);
+      } else if (debts_.empty()) {
+        break;
+      } else if (const auto rank = overdue_rank()) {
+        solve_for(*rank);
+      } else {
+        std::this_thread::sleep_for(kPostPeriod / 4);
+        serve();
+      }
+    }
+    orders_.close();
+    debts_.erase(kLeader);
+    await_last_letters(debts_, [this] { serve(); });
+  }
+
+ private:
+  static constexpr unsigned kLeader = 0;
+
+  struct Debt {
+    Json part;
+    Stopwatch age{};
+  };
+
+  void solve_for(unsigned rank) {
+    const Json part = debts_.at(rank).part;
+    const Stopwatch watch;
+    const auto answer =
+        Workforce::solve_part(crew_, solve_, part, [this] { serve(); }, kPostPeriod);
+    longest_part_ = std::max(longest_part_, watch.seconds());
+    if (answer && debts_.contains(rank) && debts_.at(rank).part == part) settle(rank, *answer);
+  }
+
+  void settle(unsigned rank, const Json& answer) {
+    const auto debt = debts_.extract(rank);
+    if (debt.empty()) return;  // the leader was faster
+    agenda_.absorb(debt.mapped().part, answer);
+  }
+
+  [[nodiscard]] std::optional<unsigned> overdue_rank() const {
+    const double patience = std::max(kOverdueSeconds, kOverdueTimesLongestPart * longest_part_);
+    for (const auto& [rank, debt] : debts_) {
+      if (debt.age.seconds() > patience) return rank;
+    }
+    return std::nullopt;
+  }
+
+  void serve() {
+    while (const auto letter = orders_.next_letter()) {
+      if (letter->body.contains("answer")) settle(letter->from, letter->body["answer"]);
+      idle_.push_back(letter->from);
+    }
+    for (; !idle_.empty() && !crew_.stop().requested(); idle_.pop_front()) {
+      std::optional<Json> part = agenda_.next_part();
+      if (!part) break;
+      orders_.grant(idle_.front(), "part", *part);
+      debts_[idle_.front()] = {std::move(*part)};
+    }
+    tick_();
+  }
+
+  Crew& crew_;
+  Orders& orders_;
+  Agenda& agenda_;
+  const Search::PartSolver& solve_;
+  const Action& tick_;
+  std::map<unsigned, Debt> debts_;  // the part that each rank is solving
+  std::deque<unsigned> idle_;
+  double longest_part_ = 0;  // in seconds, of those that the leader solved
+};
 
 }  // namespace
 
-Leader::~Leader() {
-  try {
-    tell_followers(post_.ranks(), {{"end", true}});
-    for (unsigned left = post_.ranks() - 1; left > 0;) {
-      const auto letter = post_.receive();
-      if (!letter) std::this_thread::sleep_for(kPostPeriod);
-      if (letter && letter->body.contains("end")) --left;
-    }
-  } catch (const std::exception&) {
-    std::abort();  // which has the launcher end the other ranks
-  }
-}
-
-void Leader::tell_followers(unsigned ranks, const Json& body) {
-  for (unsigned rank = 1; rank < ranks; ++rank) post_.send(rank, body);
-}
-
-void Leader::begin_order(const Errand& errand, Json play) {
-  const Run& run = errand.run;
-  const auto finished = run.agendas.begin() + static_cast<std::ptrdiff_t>(errand.finished_agendas);
-  tell_followers(size().ranks, {{"order", ++order_},
-                                {"command", command_name(errand.command)},
-                                {"game", run.game},
-                                {"family", run.family},
-                                {"rules", run.rules},
-                                {"solve", run.optimize.solve},
-                                {"agendas", Json::array_t(run.agendas.begin(), finished)},
-                                {"play", std::move(play)}});
-  holding_work_.clear();
-}
-
-void Leader::end_order(const Action& serve, const Action& tick) {
-  tell_followers(size().ranks, {{"order", order_}, {"over", true}});
-  for (Stopwatch since_stop; !holding_work_.empty() && since_stop.seconds() < kGraceSeconds;) {
-    std::this_thread::sleep_for(kPostPeriod / 4);
-    serve();
-    tick();
-    if (!crew().stop().requested()) since_stop.lap();
-  }
-}
-
-void Leader::grant(unsigned rank, const char* kind, const Json& work) {
-  post_.send(rank, {{"order", order_}, {kind, work}});
-  holding_work_.insert(rank);
-}
-
-std::optional<Letter> Leader::next_letter() {
-  if (crew().stop().requested() && !std::exchange(has_halted_, true)) {
-    tell_followers(post_.ranks(), {{"halt", true}});
-  }
-  while (auto letter = post_.receive()) {
-    const Json& body = letter->body;
-    if (body.contains("error")) throw Error(body["status"], body["error"]);
-    if (body.contains("halt")) crew().stop().request();
-    if (member(body, "order") != order_) continue;
-    if (body.contains("left")) holding_work_.erase(letter->from);
-    return letter;
-  }
-  return std::nullopt;
-}
-
 void Leader::play(const Errand& errand, const Task& task, const TrialSet& trials, Harvest& harvest,
                   const Action& tick) {
-  Json play = encode_plan(task.plan, task.batching);
-  play.update(encode_stream(task.stream));
-  play["objective"] = {task.objective.quantity, task.objective.entry};
-  if (errand.command == Command::kScale) play["threads"] = size().threads;
-  begin_order(errand, std::move(play));
-
-  WorkQueue queue(trials);
-  Shift shift(task, queue, size().threads, crew().stop());
-  const Action serve = [&] {
-    harvest += shift.collect();
-    while (const auto letter = next_letter()) {
-      const Json& body = letter->body;
-      if (body.contains("harvest")) {
-        harvest += decode_harvest(body["harvest"], errand.run.quantities, task.plan);
-      }
-      if (!body.contains("want") || crew().stop().requested()) continue;
-      if (const auto stride = queue.take(body["want"], size().ranks)) {
-        grant(letter->from, "stride", encode_stride(*stride));
-      }
-    }
-  };
-  crew().attend([&] { shift.work(); }, [&] { serve(), tick(); }, kPostPeriod);
-  end_order(serve, tick);
+  Json terms = encode_plan(task.plan, task.batching);
+  terms.update(encode_stream(task.stream));
+  terms["objective"] = {task.objective.quantity, task.objective.entry};
+  terms["lease_seconds"] =
+      std::clamp(size().ranks / kLettersPerSecond, kShortestLeaseSeconds, kLongestLeaseSeconds);
+  if (errand.command == Command::kScale) terms["threads"] = size().threads;
+  orders_.open(size().ranks, errand, std::move(terms));
+  SharedTrials(*this, orders_, errand.run, task, trials, harvest).play(tick);
 }
 
 void Leader::search(const Errand& errand, Agenda& agenda, const Search::PartSolver& solve,
                     const Action& tick) {
-  begin_order(errand, nullptr);
-  std::deque<unsigned> idle;
-  const Action listen = [&] {
-    while (const auto letter = next_letter()) {
-      const Json& body = letter->body;
-      if (body.contains("answer")) agenda.absorb(body["part"], body["answer"]);
-      if (body.contains("want")) idle.push_back(letter->from);
-      holding_work_.erase(letter->from);
-    }
-  };
-  const Action serve = [&] {
-    listen();
-    for (; !idle.empty() && !crew().stop().requested(); idle.pop_front()) {
-      const std::optional<Json> part = agenda.next_part();
-      if (!part) break;
-      grant(idle.front(), "part", *part);
-    }
-    tick();
-  };
-  while (!crew().stop().requested()) {
-    if (const std::optional<Json> part = agenda.next_part()) {
-      const auto answer = solve_part(crew(), solve, *part, serve, kPostPeriod);
-      if (answer) agenda.absorb(*part, *answer);
-    } else if (holding_work_.empty()) {
-      break;
-    } else {
-      std::this_thread::sleep_for(kPostPeriod / 4);
-      serve();
-    }
-  }
-  end_order(listen, tick);
+  orders_.open(size().ranks, errand, nullptr);
+  SharedSearch(crew(), orders_, agenda, solve, tick).work_through();
 }
 
 }  // namespace croupier

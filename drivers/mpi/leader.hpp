@@ -1,31 +1,14 @@
 #pragma once
 
-#include <set>
-
-#include "drivers/mpi/post.hpp"
-#include "engine/job/workforce.hpp"
-
-// Rank 0 runs the job as a single process would, and alone holds the result. The other ranks
-// follow: told of an order, each asks for work whenever it is running short, so a slow one just
-// gets less.
-//
-//   leader to follower                          follower to leader
-//   {order, game…, [play]}  join this order     {order, [harvest], [want: chunks]}
-//   {order, stride | part}  here is work        {order, [part, answer], [want]}
-//   {order, over}           there is no more    {order, left}  I hold none of its work
-//   {halt}                  stop at once        {halt}         I was signalled
-//   {end}                   the job is over     {error, status}, {end}
-//
-// A letter about an earlier order is dropped.
+#include "drivers/mpi/orders.hpp"
 
 namespace croupier {
 
+/// Rank 0. It works as well as hands out work, and when it has none left it races a follower for
+/// that one's share, so that even a frozen rank cannot hold up the result.
 class Leader final : public Workforce {
  public:
-  Leader(Crew& crew, Post& post) : Workforce(crew, post.ranks()), post_(post) {}
-
-  /// Dismisses the followers.
-  ~Leader() override;
+  Leader(Crew& crew, Post& post) : Workforce(crew, post.ranks()), orders_(post, crew.stop()) {}
 
   void play(const Errand& errand, const Task& task, const TrialSet& trials, Harvest& harvest,
             const Action& tick) override;
@@ -33,21 +16,7 @@ class Leader final : public Workforce {
               const Action& tick) override;
 
  private:
-  void begin_order(const Errand& errand, Json play);
-
-  /// Waits until no follower holds work of this order, or for a moment after a stop.
-  void end_order(const Action& serve, const Action& tick);
-
-  void grant(unsigned rank, const char* kind, const Json& work);
-  void tell_followers(unsigned ranks, const Json& body);
-
-  /// The next letter about this order. Throws the error of a follower that failed.
-  std::optional<Letter> next_letter();
-
-  Post& post_;
-  std::uint64_t order_ = 0;
-  std::set<unsigned> holding_work_;
-  bool has_halted_ = false;
+  Orders orders_;
 };
 
 }  // namespace croupier
