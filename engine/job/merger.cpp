@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "engine/rules/text.hpp"
 
@@ -54,6 +53,28 @@ TrialSet trials_played(const Sampling& sampling, const std::optional<Plan>& plan
   return trials;
 }
 
+std::pair<std::uint64_t, Generator> key_of(const Sampling& sampling) {
+  return {sampling.stream.seed, sampling.stream.generator};
+}
+
+void tidy(Simulation& simulation) {
+  // A run that stopped before its precision had set a count adds nothing, unless all did.
+  const auto has_no_count = [](const Sampling& sampling) { return sampling.trials == 0; };
+  if (std::ranges::all_of(simulation.samplings, has_no_count)) {
+    simulation.samplings.resize(1);
+    return;
+  }
+  std::erase_if(simulation.samplings, has_no_count);
+  simulation.precision.reset();
+  if (!simulation.plan) return;
+  for (Sampling& sampling : simulation.samplings) {
+    // One stride, as in a run that never had shards.
+    if (sampling.complete(*simulation.plan)) {
+      sampling.harvest.done = sampling.whole_samples(*simulation.plan);
+    }
+  }
+}
+
 bool can_merge(Command command) {
   return command == Command::kSimulate || command == Command::kVerify || command == Command::kSweep;
 }
@@ -65,63 +86,45 @@ void Merger::add(Result result, const std::string& file) {
     throw UsageError(fmt::format("{} is a result of `{}`; merge those of simulate, verify or sweep",
                                  file, command_name(result.command)));
   }
-  if (first_file_.empty()) {
-    first_file_ = file;
+  if (files_.empty()) {
     merged_ = result;
     for (Run& run : merged_.runs) {
       run.simulation->samplings.clear();
       run.simulation->seconds = 0;
-      run.simulation->precision.reset();
     }
   } else if (const auto cause = difference(merged_, result)) {
-    throw UsageError(fmt::format("{} and {} cannot be merged: {}", first_file_, file, *cause));
+    throw UsageError(fmt::format("{} and {} cannot be merged: {}", files_.front(), file, *cause));
   }
+  files_.push_back(file);
   for (std::size_t i = 0; i < result.runs.size(); ++i) {
     Run& run = result.runs[i];
     Run& total = merged_.runs[i];
-    Simulation part = std::move(*run.simulation);
-    if (!total.simulation->plan && part.plan) {
-      Simulation begun = part;
-      begun.samplings = std::move(total.simulation->samplings);
-      begun.seconds = 0;
-      begun.precision.reset();
+    const std::vector<Sampling> samplings = std::move(run.simulation->samplings);
+    const double seconds = total.simulation->seconds + run.simulation->seconds;
+    // The exact answer and the plan come from the first file that got so far.
+    if (!total.simulation->plan && run.simulation->plan) {
+      run.simulation->samplings = std::move(total.simulation->samplings);
       total = std::move(run);
-      total.simulation = std::move(begun);
     }
-    total.simulation->seconds += part.seconds;
-    for (Sampling& sampling : part.samplings) add_sampling(i, std::move(sampling), file);
+    total.simulation->seconds = seconds;
+    for (const Sampling& sampling : samplings) add_sampling(i, sampling);
   }
 }
 
-void Merger::add_sampling(std::size_t run, Sampling sampling, const std::string& file) {
+void Merger::add_sampling(std::size_t run, const Sampling& sampling) {
   Simulation& simulation = *merged_.runs[run].simulation;
-  const auto order = [](const Sampling& one) {
-    return std::tuple(one.stream.seed, one.stream.generator);
-  };
-  auto total = std::ranges::lower_bound(simulation.samplings, order(sampling), {}, order);
+  auto total = std::ranges::lower_bound(simulation.samplings, key_of(sampling), {}, key_of);
   if (total == simulation.samplings.end() || total->stream != sampling.stream) {
     total = simulation.samplings.insert(total, {sampling.stream});
   }
-
-  const TrialSet trials = trials_played(sampling, simulation.plan);
-  const bool tails_clash =
-      !sampling.tail.empty() && !total->tail.empty() && sampling.trials == total->trials;
-  if (tails_clash || overlap(trials, total->harvest.done)) {
-    const auto earlier = std::ranges::find_if(sources_, [&](const Source& source) {
-      return source.run == run && source.stream == sampling.stream &&
-             overlap(trials, source.trials);
-    });
-    throw UsageError(fmt::format(
-        "{} and {} overlap: both hold some of the same trials of seed {}; leave one of them out",
-        earlier != sources_.end() ? earlier->file : first_file_, file, sampling.stream.seed));
-  }
-  sources_.push_back({file, run, sampling.stream, trials});
+  record(ledgers_[{run, key_of(sampling)}], trials_played(sampling, simulation.plan),
+         sampling.stream.seed);
 
   if (sampling.fingerprint.trials == total->fingerprint.trials &&
       sampling.fingerprint.digest != total->fingerprint.digest) {
     throw UsageError(
         fmt::format("{} and {} cannot be merged: their programs play {} in different ways",
-                    first_file_, file, merged_.runs[run].game));
+                    files_.front(), files_.back(), merged_.runs[run].game));
   }
   if (sampling.fingerprint.trials > total->fingerprint.trials) {
     total->fingerprint = sampling.fingerprint;
@@ -131,15 +134,32 @@ void Merger::add_sampling(std::size_t run, Sampling sampling, const std::string&
   total->harvest += sampling.harvest;
 }
 
+void Merger::record(Ledger& ledger, const TrialSet& trials, std::uint64_t seed) const {
+  if (overlap(trials, ledger.all)) {
+    const auto earlier = std::ranges::find_if(
+        ledger.by_file, [&](const auto& entry) { return overlap(trials, entry.second); });
+    throw UsageError(fmt::format(
+        "{} and {} overlap: both hold some of the same trials of seed {}; leave one of them out",
+        files_[earlier->first], files_.back(), seed));
+  }
+  ledger.all += trials;
+  ledger.by_file.emplace_back(files_.size() - 1, trials);
+}
+
+Result Merger::merged() const {
+  Result result = merged_;
+  for (Run& run : result.runs) tidy(*run.simulation);
+  return result;
+}
+
 bool Merger::covers(const Result& other) const {
   if (difference(merged_, other)) return false;
   for (std::size_t i = 0; i < other.runs.size(); ++i) {
     const Simulation& ours = *merged_.runs[i].simulation;
     for (const Sampling& theirs : other.runs[i].simulation->samplings) {
       const auto same = std::ranges::find(ours.samplings, theirs.stream, &Sampling::stream);
-      if (same == ours.samplings.end()) return false;
-      const TrialSet lost =
-          trials_played(theirs, other.runs[i].simulation->plan) - trials_played(*same, ours.plan);
+      TrialSet lost = trials_played(theirs, other.runs[i].simulation->plan);
+      if (same != ours.samplings.end()) lost = lost - trials_played(*same, ours.plan);
       if (lost.size() != 0) return false;
     }
   }

@@ -11,29 +11,28 @@ class Merger {
   void add(Result result, const std::string& file);
 
   /// Plans every shard of the longest count, so it is incomplete if any are missing.
-  [[nodiscard]] const Result& merged() const { return merged_; }
+  [[nodiscard]] Result merged() const;
 
   /// Whether `merged` has every trial of `other`, so that it may replace it.
   [[nodiscard]] bool covers(const Result& other) const;
 
  private:
-  /// Kept only to say which file a later one overlaps.
-  struct Source {
-    std::string file;
-    std::size_t run;
-    Stream stream;
-    TrialSet trials;
+  /// The trials of one stream in one run, with those of walkers that were cut short.
+  struct Ledger {
+    TrialSet all;
+    std::vector<std::pair<std::size_t, TrialSet>> by_file;  ///< to say which a later one overlaps
   };
 
-  void add_sampling(std::size_t run, Sampling sampling, const std::string& file);
+  // These are about the last of the files.
+  void add_sampling(std::size_t run, const Sampling& sampling);
+  void record(Ledger& ledger, const TrialSet& trials, std::uint64_t seed) const;
 
   Result merged_;
-  std::string first_file_;
-  std::vector<Source> sources_;
+  std::vector<std::string> files_;
+  std::map<std::pair<std::size_t, std::pair<std::uint64_t, Generator>>, Ledger> ledgers_;
 };
 
-/// The shards that a simulation lacks trials of, such as "2/7"; none if it is not made
-/// of shards.
+/// The shards that a simulation lacks trials of, such as "2/7"; none if it has no shards.
 std::vector<std::string> missing_shards(const Simulation& simulation);
 
 }  // namespace croupier
