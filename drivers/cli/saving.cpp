@@ -36,8 +36,11 @@ Destination open_default(const Invocation& call, const Result& result,
     for (std::size_t copy = 1;; ++copy) {
       const std::string path = copy == 1 ? stem + ".h5" : fmt::format("{}-{}.h5", stem, copy);
       try {
-        auto lock = std::make_unique<FileLock>(path);
-        if (!std::filesystem::exists(path) || can_continue(path)) return {path, std::move(lock)};
+        // Only a checkpoint is worth waiting for: its job may be the one that this one replaces.
+        Destination destination = std::filesystem::exists(path)
+                                      ? claim_file(path)
+                                      : Destination{path, std::make_unique<FileLock>(path)};
+        if (!std::filesystem::exists(path) || can_continue(path)) return destination;
       } catch (const FileBusy&) {
         call.note(fmt::format("another job is writing {}; this one saves beside it", path));
       }

@@ -17,6 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kMostLinks = 40;
+
 [[noreturn]] void refuse_to_write(const fs::path& path, std::string_view cause) {
   throw FileError(fmt::format("cannot write {}: {}", excerpt(path.string(), 300), cause));
 }
@@ -37,7 +39,12 @@ fs::path real_target(const fs::path& path) {
   if (!path.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
     refuse_to_write(path, "it is a folder or a device; name a file");
   }
-  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  // weakly_canonical would stop at a link to a file that is yet to be made.
+  fs::path target = fs::absolute(path);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links) {
+    target = target.parent_path() / fs::read_symlink(target);
+  }
+  target = fs::weakly_canonical(target, error);
   if (error) fail_to_write(path, error.value());
   return target;
 }
