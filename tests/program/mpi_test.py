@@ -1,0 +1,158 @@
+"""One job over the ranks of Open MPI, on shared memory."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import unittest
+from typing import Any
+
+from harness import PROGRAM
+from long_jobs import (
+    CARDS,
+    ENDLESS,
+    INCOMPLETE,
+    MONOPOLY,
+    NOTE_RANK,
+    OFTEN,
+    OPEN_MPI,
+    SEARCH,
+    SLOWLY,
+    SWEEP,
+    VERIFY,
+    LongJobTest,
+    Words,
+    digests,
+    give_up,
+    leave_network,
+    signal_if_alive,
+)
+
+SAVED = ("-o", "run.h5")
+
+
+class Ranks(LongJobTest):
+    def on(self, ranks: int) -> dict[str, Any]:
+        """The options that start the program as so many ranks."""
+        for note in self.folder.glob("rank-*"):
+            note.unlink()
+        launcher = ["mpirun", "--host", f"localhost:{ranks}", "--bind-to", "none", "-n", str(ranks)]
+        return {
+            "launcher": [*launcher, "--oversubscribe", "sh", "-c", NOTE_RANK, "sh"],
+            "env": {**OPEN_MPI, "TMPDIR": str(self.folder)},
+        }
+
+    def test_any_number_of_ranks_gives_one_digest(self) -> None:
+        straight = self.straight(MONOPOLY, 300_000_001)
+        for ranks in (1, 2, 3):
+            result = self.json(MONOPOLY, "--trials", 300_000_001, **self.on(ranks))
+            self.assertEqual((digests(result), result["ranks"]), (straight, ranks))
+            self.assertEqual(len(list(self.folder.glob("results/*"))), ranks)
+
+    def test_verify_sweep_and_a_shard(self) -> None:
+        for run in (VERIFY, SWEEP, (*CARDS, "--shard", "2/5")):
+            result = self.json(run, "--trials", "1e8", "--no-save", **self.on(3))
+            self.assertEqual(digests(result), self.straight(run, 1e8))
+
+    def test_a_stopped_job_goes_on_with_other_ranks(self) -> None:
+        trials = 0
+        # The signal goes to mpirun, to a follower alone, and to the leader alone.
+        for ranks, target in ((3, None), (2, 1), (2, 0)):
+            job = self.start(CARDS, ENDLESS, SAVED, **self.on(ranks))
+            processes = [self.wait_for_rank(rank) for rank in range(ranks)]
+            self.wait_for_trials(beyond=trials)
+            os.kill(job.pid if target is None else processes[target], signal.SIGUSR1)
+            self.finish(job, INCOMPLETE)
+            trials = self.shown()["trials"]
+        self.assert_ends_as_straight(CARDS, **self.on(3))
+
+    def test_a_time_limit_stops_every_rank(self) -> None:
+        self.call(CARDS, ENDLESS, SAVED, "--time-limit", "0.5s", status=INCOMPLETE, **self.on(2))
+        self.assert_ends_as_straight(CARDS)
+
+    def test_a_killed_rank_leaves_the_last_checkpoint(self) -> None:
+        trials = 0
+        for victim in (1, 0):
+            job = self.start(CARDS, ENDLESS, SAVED, **self.on(2))
+            processes = [self.wait_for_rank(rank) for rank in range(2)]
+            trials = self.wait_for_trials(beyond=trials)
+            os.kill(processes[victim], signal.SIGKILL)
+            self.finish(job, 128 + signal.SIGKILL)
+            self.assertGreaterEqual(self.shown()["trials"], trials)
+        self.assert_ends_as_straight(CARDS)
+
+    def finish_with_a_frozen_rank(self, run: Words) -> dict[str, Any]:
+        job = self.start(run, SAVED, OFTEN, "--json", **self.on(2))
+        follower = self.wait_for_rank(1)
+        os.kill(follower, signal.SIGSTOP)
+        try:
+            result = json.loads(job.stdout.readline())
+            self.assertTrue(self.shown()["complete"])
+        finally:
+            signal_if_alive(follower, signal.SIGCONT)
+        self.finish(job)
+        return dict(result)
+
+    def test_a_frozen_rank_holds_no_one_up(self) -> None:
+        pilot = self.json(CARDS, "--trials", "1e7", SLOWLY, "--no-save")
+        trials = int(2 * 1e7 / pilot["seconds"])
+        result = self.finish_with_a_frozen_rank((*CARDS, "--trials", trials, *SLOWLY))
+        self.assertEqual(digests(result), self.straight(CARDS, trials))
+
+    def test_a_frozen_rank_holds_no_search_up(self) -> None:
+        run = ("optimize", "mastermind", "--set", "colors=8")
+        result = self.finish_with_a_frozen_rank((*run, "--threads", 1))
+        self.assertEqual(result["strategy"]["total"], 20471)
+
+    def test_a_search_gives_the_same_tree(self) -> None:
+        straight = self.straight_tree()
+        self.call(SEARCH, "--no-save", "--tree", "tree.json", **self.on(3))
+        self.assertEqual(self.read("tree.json"), straight)
+        job = self.start(SEARCH, SAVED, OFTEN, "--threads", 1, **self.on(2))
+        self.wait_until((self.folder / "run.h5").exists)
+        signal_if_alive(int(self.read("rank-0")), signal.SIGUSR1)
+        job.communicate()
+        self.assertIn(job.returncode, (0, INCOMPLETE))
+        self.call("resume", "run.h5", "--tree", "resumed.json", **self.on(3))
+        self.assertEqual(self.read("resumed.json"), straight)
+
+    def test_followers_play_the_strategy_that_was_found(self) -> None:
+        run = ("simulate", "mastermind-optimal")
+        result = self.json(run, "--trials", "3e7", "--no-save", **self.on(2))
+        self.assertEqual(digests(result), self.straight(run, 3e7))
+
+    def test_scale_measures_ranks(self) -> None:
+        study = ("scale", "cards", "--trials", "3e7", "--threads", 1, "--repeats", 2)
+        rows = self.json(study, **self.on(3))["tables"]["scaling"]
+        self.assertEqual([row["ranks"] for row in rows], [1, 2, 3])
+        self.assertEqual({row["digest"] for row in rows}, set(self.straight(CARDS, 3e7)))
+
+    def test_an_error_is_told_once(self) -> None:
+        for words, status in (
+            (("simulate", "no-such-game"), 2),
+            (("simulate", "cards", "--no-such-option"), 2),
+            (("simulate", "cards", "-o", "no-such-folder/run.h5"), 3),
+        ):
+            said = self.call(words, status=status, **self.on(2)).stderr
+            self.assertEqual(said.count("croupier: "), 1, said)
+
+    def test_a_plain_run_does_not_start_mpi(self) -> None:
+        broken = {"OMPI_MCA_pml": "no-such-layer"}
+        self.call(CARDS, "--trials", "1e5", "--no-save", env=broken)
+        launch = self.on(2)
+        launch["env"].update(broken)
+        self.call(CARDS, "--trials", "1e5", "--no-save", "--no-mpi", **launch)
+
+
+def version_of(program: str) -> str:
+    return subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+
+
+if __name__ == "__main__":
+    if not shutil.which("mpirun") or "Open MPI" not in version_of("mpirun"):
+        give_up("Open MPI's mpirun is not installed")
+    if "with MPI" not in version_of(PROGRAM):
+        give_up("croupier was built without MPI")
+    leave_network()  # where it may not, Open MPI's own settings keep it on loopback
+    unittest.main()
