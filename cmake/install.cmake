@@ -29,6 +29,8 @@ install(FILES cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/package/croupierCon
 
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs drivers/examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY drivers/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/croupier
+        USE_SOURCE_PERMISSIONS)
 
 # Installs what `croupier ARGUMENTS` prints, as the file `path` in the data folder.
 function(croupier_install_printed path arguments)

@@ -1,6 +1,7 @@
 #include "engine/exact/absorbing.hpp"
 
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "engine/exact/linear.hpp"
@@ -50,13 +51,12 @@ std::vector<Rational> Absorbing::totals(std::vector<Rational> amounts) {
 std::vector<Rational> Absorbing::visits() {
   std::vector<Rational> visits(graph_.size());
   visits[0] = 1;
-  for (auto component = components_.list().rbegin(); component != components_.list().rend();
-       ++component) {
+  for (const Component& component : components_.list() | std::views::reverse) {
     std::vector<Rational> entered;
-    entered.reserve(component->states.size());
-    for (const std::uint32_t state : component->states) entered.push_back(visits[state]);
-    entered = solve_within(*component, std::move(entered), Direction::kForward, effort_);
-    for (const std::uint32_t state : component->states) {
+    entered.reserve(component.states.size());
+    for (const std::uint32_t state : component.states) entered.push_back(visits[state]);
+    entered = solve_within(component, std::move(entered), Direction::kForward, effort_);
+    for (const std::uint32_t state : component.states) {
       visits[state].swap(entered[components_.place(state)]);
       for (const Edge& edge : graph_[state]) {
         if (edge.kind == Edge::Kind::kEnd || components_.stays_within(state, edge)) continue;
@@ -114,18 +114,17 @@ Distribution Absorbing::distribution(const std::vector<Rational>& pays) const tr
   Distribution ended;
   std::vector<Distribution> entering(graph_.size());  // by the total so far
   entering[0][0] = 1;
-  for (auto component = components_.list().rbegin(); component != components_.list().rend();
-       ++component) {
+  for (const Component& component : components_.list() | std::views::reverse) {
     std::map<Rational, std::vector<Rational>> by_total;
-    for (const std::uint32_t state : component->states) {
+    for (const std::uint32_t state : component.states) {
       for (auto& [total, odds] : std::exchange(entering[state], {})) {
-        auto& entered = by_total.try_emplace(total, component->states.size()).first->second;
+        auto& entered = by_total.try_emplace(total, component.states.size()).first->second;
         entered[components_.place(state)].swap(odds);
       }
     }
     for (auto& [total, entered] : by_total) {
-      const auto visits = solve_within(*component, std::move(entered), Direction::kForward, effort);
-      for (const std::uint32_t state : component->states) {
+      const auto visits = solve_within(component, std::move(entered), Direction::kForward, effort);
+      for (const std::uint32_t state : component.states) {
         for (const Edge& edge : graph_[state]) {
           if (components_.stays_within(state, edge)) continue;
           Distribution& next = edge.kind == Edge::Kind::kEnd ? ended : entering[edge.to];
