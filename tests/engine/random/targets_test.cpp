@@ -41,7 +41,11 @@ TEST_CASE("every target retries the pieces that a bound rejects") {
     };
     for (const Lanes lanes : kStretches) check(lanes);
     // On until even the rarest retry has happened.
-    for (std::uint64_t block = 4; bound != 16384 && retried == 0; ++block) check({block});
+    for (std::uint64_t block = 4; block < 1000; ++block) {
+      if (bound == 16384 || retried > 0) break;
+      check({block});
+    }
+    CHECK((retried > 0) == (bound != 16384));
     if (bound == 13108) CHECK(most_retries >= 4);
   }
 }

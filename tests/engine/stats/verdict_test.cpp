@@ -61,8 +61,9 @@ TEST_CASE("the detectable error is caught 99 times in 100, and half of it is not
 }
 
 TEST_CASE("95% intervals cover that often once they are called nearly normal") {
-  for (const auto& [throws, p] : {std::pair{2000, 0.5}, {2000, 0.1}, {20'000, 0.01}}) {
-    const double covered = chance_that(throws, p, [p = p](const Histogram& counts) {
+  for (const double p : {0.5, 0.1, 0.01}) {
+    const int throws = p < 0.1 ? 20'000 : 2000;
+    const double covered = chance_that(throws, p, [p](const Histogram& counts) {
       const Estimate found = estimate(kGain, Tally::of(counts)).at(0);
       return found.nearly_normal && found.low <= p && p <= found.high;
     });
