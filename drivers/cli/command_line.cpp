@@ -17,7 +17,6 @@
 #include "drivers/mpi/leader.hpp"
 #include "drivers/show/columns.hpp"
 #include "engine/rules/text.hpp"
-#include "engine/run/cores.hpp"
 
 namespace croupier {
 namespace {
@@ -72,7 +71,7 @@ void check_words(const CommandSpec& command, const Arguments& arguments) {
 unsigned crew_size(const CommandSpec& command, const Arguments& arguments) {
   if (command.run == scale_command) return threads_to_scale(arguments).back();
   const auto asked = arguments.read("--threads", parse_threads);
-  return asked ? *asked : usable_cores();
+  return asked ? *asked : cores_for_rank();
 }
 
 ExitStatus compute(const CommandSpec& command, Invocation& call, const Launch& launch) {

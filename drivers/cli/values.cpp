@@ -31,7 +31,7 @@ std::optional<Rational> parse_scaled(std::string_view text, unsigned base) {
 std::optional<double> parse_digits(std::string_view text) {
   if (text.find_first_not_of("0123456789.") != std::string_view::npos) return std::nullopt;
   const auto number = parse_rational(text);
-  return number ? std::optional(number->get_d()) : std::nullopt;
+  return number ? std::optional(to_double(*number)) : std::nullopt;
 }
 
 /// Slurm's forms: M:S, H:M:S, D-H, D-H:M and D-H:M:S.

@@ -73,7 +73,7 @@ std::string cell_text(const Json& value) {
   if (!value.is_structured()) return value.dump();
   std::vector<std::string> parts;
   for (const auto& part : value.items()) {
-    std::string text = cell_text(part.value());
+    std::string text = part.value().is_null() ? "-" : cell_text(part.value());
     if (part.value().is_structured()) text = fmt::format("[{}]", text);
     parts.push_back(value.is_object() ? fmt::format("{} = {}", part.key(), text) : text);
   }

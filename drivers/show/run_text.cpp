@@ -26,10 +26,6 @@ std::vector<std::string> entry_bars(const Quantity& quantity, const std::vector<
   return bars;
 }
 
-bool has_table(const std::optional<Solution>& solution, const std::string& name) {
-  return solution && std::ranges::count(solution->tables, name, &Table::name) != 0;
-}
-
 std::string claim_text(const Run& run, const Quantity& quantity, std::size_t entry) {
   const auto claims = run.claims.find(quantity.name);
   if (claims == run.claims.end() || !claims->second.contains(entry)) return "";
@@ -146,8 +142,10 @@ std::string distributions_text(const Run& run) {
 std::string strategy_text(const Run& run) {
   std::vector<std::string> parts;
   for (const auto& part : run.strategy().items()) {
-    if (part.key() == "tree" || has_table(run.exact, part.key()) || has_table(run.best, part.key()))
-      continue;
+    // A tree or a list of rows is for programs; the game has a table of it for people.
+    const bool has_rows =
+        part.value().is_array() && !part.value().empty() && part.value()[0].is_structured();
+    if (part.key() == "tree" || has_rows) continue;
     const std::string value = cell_text(part.value());
     if (value.size() > kLongestStrategyShown || value.empty()) continue;
     parts.push_back(

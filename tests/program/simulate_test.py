@@ -20,6 +20,7 @@ class Figures(ProgramTest):
             self.assertEqual(sum(map(Fraction, runs[game]["quantities"]["share"]["exact"])), 1)
         self.assertEqual(self.json("show", "all.h5"), result)
         table = self.call("show", "all.h5").stdout
+        self.assertIn("thresholds = 8, 8, 7, 6", table)
         for game in runs:
             self.assertRegex(table, rf"\n  {game} .* agrees")
 
