@@ -39,11 +39,14 @@ double full_colour_distance(std::vector<double> means, double middle) {
   return std::max(means[means.size() * 7 / 8], std::abs(middle) / 100);
 }
 
-/// Without the number that it may begin with.
-std::string square_name(const Quantity& quantity, std::size_t square) {
+/// Without the number that it may begin with, and free to break after a slash.
+Html square_name(const Quantity& quantity, std::size_t square) {
   const std::string number = fmt::format("{} ", square);
-  const std::string& label = quantity.labels[square];
-  return label.starts_with(number) ? label.substr(number.size()) : label;
+  std::string_view label = quantity.labels[square];
+  if (label.starts_with(number)) label.remove_prefix(number.size());
+  const std::size_t slash = label.find('/');
+  if (slash == std::string_view::npos) return label;
+  return html("{}/<wbr>{}", label.substr(0, slash), label.substr(slash + 1));
 }
 
 }  // namespace

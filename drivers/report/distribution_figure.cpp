@@ -8,101 +8,163 @@
 #include "drivers/report/sheet.hpp"
 #include "drivers/show/distribution.hpp"
 #include "drivers/show/figures.hpp"
+#include "engine/stats/spread.hpp"
 
 namespace croupier::report {
 namespace {
 
-constexpr std::size_t kMostBins = 64;
-constexpr std::size_t kFewBins = 10;
+constexpr double kMostSpans = 120;
+constexpr std::size_t kFewValues = 16;
 constexpr double kLeastVisibleShare = 0.004;  // of the tallest bar
-constexpr double kLeastExpected = 5;          // below it a count is far from normal
+constexpr double kHeavySkew = 2;
+constexpr double kNegligibleOdds = 1e-10;
+constexpr double kLeastExpected = 5;  // below it a count is far from normal
+
+/// Bins at their places along an axis.
+struct Bars {
+  Axis axis;
+  std::vector<Bin> bins{};
+  std::vector<double> places{};
+  double pitch = 1;
+  std::string caption{};
+};
+
+Bars evenly_spaced(const std::string& name, std::vector<Bin> bins) {
+  Bars bars{.axis = {name, Axis::Kind::kNames},
+            .bins = std::move(bins),
+            .caption = "The values stand in order, evenly spaced. "};
+  for (const Bin& bin : bars.bins) {
+    bars.places.push_back(static_cast<double>(bars.places.size()));
+    bars.axis.names.push_back(bin.label);
+  }
+  return bars;
+}
+
+/// To scale. A span is a whole number of the steps between values: otherwise some would hold one
+/// value more than others, and a smooth distribution would look like a comb.
+Bars to_scale(const std::string& name, const std::vector<Bin>& bins) {
+  std::vector<double> values;
+  values.reserve(bins.size());
+  for (const Bin& bin : bins) values.push_back(to_double(parse_rational(bin.label).value_or(0)));
+  const double range = values.back() - values.front();
+  double step = range;
+  for (std::size_t i = 1; i < values.size(); ++i) step = std::min(step, values[i] - values[i - 1]);
+  step = step > range * 1e-9 ? step : range > 0 ? range * 1e-9 : 1;
+
+  Bars bars{.axis = {name}, .pitch = step * std::max(1.0, std::ceil(range / step / kMostSpans))};
+  const double edge = values.front() - step / 2;
+  std::string lowest;
+  for (std::size_t i = 0; i < bins.size(); ++i) {
+    const double place = edge + (std::floor((values[i] - edge) / bars.pitch) + 0.5) * bars.pitch;
+    if (bars.places.empty() || place > bars.places.back()) {
+      bars.places.push_back(place);
+      lowest = bars.bins.emplace_back(bins[i]).label;
+      continue;
+    }
+    Bin& span = bars.bins.back();
+    span.label = fmt::format("{} to {}", lowest, bins[i].label);
+    if (span.simulated) *span.simulated += *bins[i].simulated;
+    if (span.exact) *span.exact += *bins[i].exact;
+  }
+  if (bars.bins.size() < bins.size())
+    bars.caption = fmt::format("Values are gathered in spans of {:.4g}. ", bars.pitch);
+  return bars;
+}
 
 double bin_height(const Bin& bin) { return bin.exact ? to_double(*bin.exact) : *bin.simulated; }
 
-/// Whether a linear scale would hide a value that matters: one of a few, or a far outlier that
-/// holds much of the variance. The thin tails of a bell do not.
+/// Drops the values at both ends that never came up and hardly could, which would squeeze the
+/// rest into a corner. Gives a sentence on what it dropped.
+std::string trim_tails(std::vector<Bin>& bins) {
+  const auto matters = [](const Bin& bin) {
+    return bin.simulated > 0 || bin_height(bin) > kNegligibleOdds;
+  };
+  const auto first = std::ranges::find_if(bins, matters);
+  const auto end = std::find_if(bins.rbegin(), bins.rend(), matters).base();
+  if (bins.size() <= kFewValues || end - first < 2 || end - first == std::ssize(bins)) return "";
+  double dropped = 0;
+  for (auto bin = bins.begin(); bin != bins.end(); ++bin)
+    dropped += bin < first || bin >= end ? bin_height(*bin) : 0;
+  bins = std::vector(first, end);
+  return fmt::format("Tails of probability {:.1g} in all are left out. ", dropped);
+}
+
+/// Whether a linear scale would hide a rare value that weighs on the mean, such as a jackpot. The
+/// thin tails of a bell do not.
 bool needs_logarithms(const std::vector<Bin>& bins, const Measure& measure) {
-  constexpr double kHeavySkew = 2;
   const double tallest = bin_height(std::ranges::max(bins, {}, bin_height));
-  const bool hides =
-      bin_height(std::ranges::min(bins, {}, bin_height)) < tallest * kLeastVisibleShare;
-  const bool is_skewed =
-      !measure.entries.empty() && std::abs(measure.entries[0].estimate.skewness) > kHeavySkew;
-  return hides && (bins.size() <= kFewBins || is_skewed);
+  const double skewness =
+      bins[0].exact ? Spread::of(*measure.exact).skewness : measure.entries.at(0).estimate.skewness;
+  return std::abs(skewness) > kHeavySkew &&
+         bin_height(std::ranges::min(bins, {}, bin_height)) < tallest * kLeastVisibleShare;
 }
 
 /// The binomial standard errors by which a bin's share misses its odds.
-std::optional<double> bin_residual(const Bin& bin, double samples) {
+std::optional<double> bin_residual(const Bin& bin, const Run& run) {
   if (!bin.simulated || !bin.exact) return std::nullopt;
+  const auto samples = static_cast<double>(run.simulation->trials_done());
   const double odds = to_double(*bin.exact);
   if (std::min(odds, 1 - odds) * samples < kLeastExpected) return std::nullopt;
   return (*bin.simulated - odds) / std::sqrt(odds * (1 - odds) / samples);
 }
 
-void draw_bin(const Bin& bin, double place, bool is_logarithmic, const std::string& tip,
-              Panel& panel) {
-  if (bin.simulated && !is_logarithmic) panel.bar(kSimulated, {place, *bin.simulated}, tip);
-  if (bin.exact && !bin.simulated && !is_logarithmic) {
-    panel.bar(kReference, {place, bin_height(bin)}, tip);
-  } else if (bin.exact && *bin.exact > 0) {
-    panel.dash(kReference, {place, bin_height(bin)}, tip);
+/// A logarithmic axis has no 0 for a bar to stand on, so it gets dots.
+Html draw_bins(const Bars& bars, bool is_logarithmic, Panel& panel) {
+  const bool is_simulated = bars.bins[0].simulated.has_value();
+  const bool has_both = is_simulated && bars.bins[0].exact;
+  const Ink ink = is_simulated ? kSimulated : kReference;
+  for (std::size_t i = 0; i < bars.bins.size(); ++i) {
+    const Bin& bin = bars.bins[i];
+    const Spot top{bars.places[i], bin.simulated.value_or(bin_height(bin))};
+    const std::string tip = fmt::format("{}: {:.6g}", bin.label, top.y);
+    if (!is_logarithmic) panel.bar(ink, top, tip, bars.pitch);
+    const Spot odds{top.x, bin_height(bin)};
+    if (has_both && !is_logarithmic) panel.dash(kReference, odds, bars.pitch);
+    if (has_both && is_logarithmic && odds.y > 0) panel.add(Shape::kRing, kReference, {odds});
+    if (is_logarithmic && top.y > 0) panel.dot(ink, top, tip);
   }
-  if (bin.simulated > 0 && is_logarithmic) panel.dot(kSimulated, {place, *bin.simulated}, tip);
-}
-
-Html distribution_legend(const Bin& bin, bool is_logarithmic) {
-  Html legend;
-  if (bin.simulated)
-    legend += key(is_logarithmic ? Shape::kDot : Shape::kBar, kSimulated, "simulated");
-  if (bin.exact) {
-    legend +=
-        key(bin.simulated || is_logarithmic ? Shape::kLine : Shape::kBar, kReference, "exact");
-  }
-  return legend;
+  return html(
+      "{}{}",
+      key(is_logarithmic ? Shape::kDot : Shape::kBar, ink, is_simulated ? "simulated" : "exact"),
+      has_both ? key(is_logarithmic ? Shape::kRing : Shape::kLine, kReference, "exact") : Html());
 }
 
 }  // namespace
 
 Html distribution_figure(const Measure& measure) {
+  const std::string& name = measure.quantity.name;
   if (measure.quantity.range == Quantity::Range::kZeroOrOne) return {};  // the mean says it all
-  const std::vector<Bin> bins = bin_distribution(measure.run, measure.index, kMostBins);
-  if (bins.size() < 2) return {};
-  const auto samples =
-      static_cast<double>(bins[0].simulated ? measure.run.simulation->trials_done() : 0);
-  const bool is_logarithmic = needs_logarithms(bins, measure);
+  std::vector<Bin> values = bin_distribution(measure.run, measure.index, SIZE_MAX);
+  if (values.size() < 2) return {};
+  const std::string trimmed = trim_tails(values);
+  const Bars bars =
+      values.size() <= kFewValues ? evenly_spaced(name, values) : to_scale(name, values);
+  const bool is_logarithmic = needs_logarithms(bars.bins, measure);
 
-  Axis values{measure.quantity.name, Axis::Kind::kNames};
-  std::vector panels{
-      Panel({"probability", is_logarithmic ? Axis::Kind::kLogarithmic : Axis::Kind::kLinear})};
-  Sheet sheet({measure.quantity.name, "simulated", "exact", "fraction", "residual"});
-  bool has_spans = false;
-  for (const Bin& bin : bins) {
-    const auto place = static_cast<double>(values.names.size());
-    values.names.push_back(bin.label.substr(0, bin.label.find(' ')));
-    has_spans = has_spans || values.names.back() != bin.label;
-    const std::string simulated = bin.simulated ? fmt::format("{:#.6g}", *bin.simulated) : "";
-    const std::string exact = bin.exact ? fmt::format("{:#.6g}", to_double(*bin.exact)) : "";
-    draw_bin(bin, place, is_logarithmic,
-             fmt::format("{}: {}", bin.label, bin.simulated ? simulated : exact), panels[0]);
-    const std::optional<double> residual = bin_residual(bin, samples);
-    const std::string z = residual ? fmt::format("{:+.2f}", *residual) : "";
-    if (residual && panels.size() == 1) panels.push_back(Panel::of_residuals());
-    if (residual)
-      panels[1].dot(kSimulated, {place, *residual}, fmt::format("{}: {}", bin.label, z));
-    sheet.add({bin.label, simulated, exact, bin.exact ? fraction_text(*bin.exact) : "", z});
+  std::vector panels{is_logarithmic
+                         ? Panel({"probability, on a log scale", Axis::Kind::kLogarithmic})
+                         : Panel({"probability"})};
+  Figure figure{.title = "Distribution of " + name,
+                .legend = draw_bins(bars, is_logarithmic, panels[0]),
+                .caption = bars.caption + trimmed};
+  Sheet sheet({name, "simulated", "exact", "fraction", "residual"});
+  for (std::size_t i = 0; i < bars.bins.size(); ++i) {
+    const Bin& bin = bars.bins[i];
+    const std::optional<double> residual = bin_residual(bin, measure.run);
+    if (residual) add_residual(panels, {bars.places[i], *residual}, bin.label);
+    sheet.add({bin.label, bin.simulated ? fmt::format("{:#.6g}", *bin.simulated) : "",
+               bin.exact ? fmt::format("{:#.6g}", bin_height(bin)) : "",
+               bin.exact ? fraction_text(*bin.exact) : "",
+               residual ? fmt::format("{:+.2f}", *residual) : ""});
   }
-  std::string caption = has_spans ? "Values are gathered in spans of one width, each named by its "
-                                    "lowest; empty spans are left out."
-                                  : "The values that occur stand in order, evenly spaced.";
   if (panels.size() > 1) {
-    caption +=
-        " Residuals are binomial, where 5 or more trials are expected; 1 in 20 should lie "
-        "outside the band.";
+    figure.caption +=
+        "Residuals are binomial, and drawn where 5 or more trials are expected. About 1 in 20 "
+        "should lie outside the band.";
   }
-  return Figure{"Distribution of " + measure.quantity.name,
-                distribution_legend(bins[0], is_logarithmic), plot(values, panels), caption,
-                sheet.folded(bins.size())}
-      .draw();
+  figure.body = plot(bars.axis, panels);
+  figure.appendix = sheet.folded(bars.bins.size());
+  return figure.draw();
 }
 
 }  // namespace croupier::report

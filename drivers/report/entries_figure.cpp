@@ -24,9 +24,17 @@ struct Series {
   std::vector<Spot> upper{};
 };
 
+/// "win" and "game" for "win_by_game". Without such a joint, the second is empty.
+std::pair<std::string, std::string> parts_of_name(const Quantity& quantity) {
+  constexpr std::string_view kJoint = "_by_";
+  const std::size_t joint = quantity.name.find(kJoint);
+  if (joint == std::string::npos) return {quantity.name, ""};
+  return {quantity.name.substr(0, joint), quantity.name.substr(joint + kJoint.size())};
+}
+
 Series series_of(const Measure& measure, std::size_t stride) {
   const bool is_ring = measure.quantity.layout == Quantity::Layout::kRing;
-  Series series{{is_ring ? "square" : "", Axis::Kind::kNames}};
+  Series series{{is_ring ? "square" : parts_of_name(measure.quantity).second, Axis::Kind::kNames}};
   for (std::size_t entry = 0; entry < measure.quantity.size(); entry += stride) {
     const auto place = static_cast<double>(series.entries.size());
     series.entries.push_back(entry);
@@ -79,7 +87,7 @@ Html draw_bars(const Measure& measure, const Series& series, Panel& panel) {
   if (series.means.empty()) return key(Shape::kBar, kReference, "exact");
   for (std::size_t i = 0; i < series.means.size(); ++i)
     panel.whisker(kSimulated, series.lower[i], series.upper[i]);
-  for (const Spot& spot : series.reference) panel.dash(kReference, spot, "");
+  for (const Spot& spot : series.reference) panel.dash(kReference, spot);
   Html legend = key(Shape::kBar, kSimulated, "simulated, with its 95% interval");
   if (!series.reference.empty()) legend += key(Shape::kLine, kReference, measure.reference_name());
   return legend;
@@ -106,18 +114,17 @@ Html entries_figure(const Measure& measure) {
   if (!quantity.is_vector() || !measure.is_known()) return {};
   const std::size_t stride = (quantity.size() - 1) / kMostEntriesDrawn + 1;
   const Series series = series_of(measure, stride);
-  const bool is_ring = quantity.layout == Quantity::Layout::kRing;
+  const std::string what = parts_of_name(quantity).first;
 
-  Figure figure{.title = quantity.name + (is_ring ? " by square" : ""), .is_wide = true};
-  std::vector panels{Panel({quantity.name})};
+  Figure figure{
+      .title = series.axis.title.empty() ? what : fmt::format("{} by {}", what, series.axis.title),
+      .is_wide = true};
+  std::vector panels{Panel({what})};
   figure.legend = (quantity.layout == Quantity::Layout::kCurve ? draw_curve : draw_bars)(
       measure, series, panels[0]);
   for (std::size_t i = 0; i < series.means.size(); ++i) {
     const std::optional<double> z = measure.entries[series.entries[i]].z;
-    if (!z) continue;
-    if (panels.size() == 1) panels.push_back(Panel::of_residuals());
-    panels[1].dot(kSimulated, {series.means[i].x, *z},
-                  fmt::format("{}: {:+.2f}", quantity.labels[series.entries[i]], *z));
+    if (z) add_residual(panels, {series.means[i].x, *z}, quantity.labels[series.entries[i]]);
   }
   if (panels.size() > 1) {
     figure.caption =

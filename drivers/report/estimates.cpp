@@ -11,6 +11,9 @@
 namespace croupier::report {
 namespace {
 
+constexpr std::size_t kLongestFraction = 24;
+constexpr std::size_t kLongestStrategy = 160;
+
 constexpr std::string_view kGlossary =
     "± is the half-width of a 95% interval. z is the distance from the reference in standard "
     "errors. Detectable is the smallest error in the mean that the run would catch, 99 times in "
@@ -32,10 +35,24 @@ std::pair<std::size_t, std::string> telling_entry(const Measure& measure) {
                                count_text(measure.quantity.size()))};
 }
 
-/// "8.2405", and the fraction too where that says more.
+/// The decimal, and the fraction too where that is short and says more.
 Html with_fraction(const std::string& decimal, const Rational& value) {
-  const std::string exact = fraction_text(value);
+  const std::string exact = to_string(value);
+  if (exact.size() > kLongestFraction) return decimal;
   return value.get_den() == 1 ? Html(exact) : html("{} <small>{}</small>", decimal, exact);
+}
+
+/// Its short members. The long ones, and lists with gaps, come with a table or a tree.
+Html strategy_card(const Json& strategy) {
+  Html facts;
+  for (const auto& part : strategy.items()) {
+    const Json& value = part.value();
+    if (part.key() == "tree" || std::find(value.begin(), value.end(), Json()) != value.end())
+      continue;
+    const std::string text = cell_text(value);
+    if (text.size() <= kLongestStrategy) facts += fact(part.key(), text);
+  }
+  return wrapped(R"(<div class="card"><h3>strategy</h3><dl class="strategy">{}</dl></div>)", facts);
 }
 
 Html quantity_card(const Measure& measure) {
@@ -54,7 +71,8 @@ Html quantity_card(const Measure& measure) {
     } else {
       value = with_fraction(rounded_text(to_double(mean)), mean);
     }
-    if (!measure.run.simulation && !exact->variance.empty()) {
+    const bool is_chance = measure.quantity.range == Quantity::Range::kZeroOrOne;
+    if (!measure.run.simulation && !exact->variance.empty() && !is_chance) {
       const double variance = to_double(exact->variance[entry]);
       facts += fact("variance", with_fraction(rounded_text(variance), exact->variance[entry]));
       facts += fact("standard deviation", fmt::format("{:.6g}", std::sqrt(variance)));
@@ -63,10 +81,11 @@ Html quantity_card(const Measure& measure) {
   if (!is_estimated && measure.run.simulation) value = html("<span>no trials yet</span>");
   for (std::size_t i = 3; i < cells.size(); ++i) facts += fact(kEstimateHeadings[i], cells[i].text);
   const Verdict verdict = measure.judgement.findings[measure.index].verdict;
-  return html(R"(<div class="card"><h3>{}{}{}</h3><p class="value">{}</p><dl>{}</dl></div>)",
-              measure.is_known() ? entry_name(measure.quantity, entry) : measure.quantity.name,
-              wrapped(" <small>{}</small>", why),
-              verdict == Verdict::kNoReference ? Html() : badge(verdict), value, facts);
+  return html(
+      R"(<div class="card"><h3><span>{}{}</span>{}</h3><p class="value">{}</p><dl>{}</dl></div>)",
+      measure.is_known() ? entry_name(measure.quantity, entry) : measure.quantity.name,
+      wrapped(" <small>{}</small>", why),
+      verdict == Verdict::kNoReference ? Html() : badge(verdict), value, facts);
 }
 
 }  // namespace
@@ -75,8 +94,7 @@ Html quantity_cards(const Run& run, const Judgement& judgement) {
   Html cards;
   for (std::size_t i = 0; i < run.quantities.size(); ++i)
     cards += quantity_card({run, judgement, i});
-  cards += wrapped(R"(<div class="card"><h3>strategy</h3><p class="strategy">{}</p></div>)",
-                   strategy_text(run));
+  cards += strategy_card(run.strategy());
   return html(R"(<div class="cards wide">{}</div>)", cards);
 }
 

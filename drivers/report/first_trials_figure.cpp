@@ -15,7 +15,7 @@ namespace croupier::report {
 namespace {
 
 constexpr std::uint64_t kFirstTrials = 1000;
-constexpr std::size_t kFewValues = 16;
+constexpr std::size_t kFewOutcomes = 16;
 constexpr std::chrono::seconds kTimeToReplay{2};
 
 /// Of those that the run played, which in a shard need not begin at 0.
@@ -65,7 +65,7 @@ std::vector<Spot> play_again_quickly(const Measure& measure, const Catalogue& ca
   stop.request();
   try {
     return playing.get();
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     return {};
   }
 }
@@ -74,7 +74,7 @@ std::vector<Spot> play_again_quickly(const Measure& measure, const Catalogue& ca
 bool is_worth_scattering(const std::vector<Spot>& spots) {
   std::set<double> values;
   for (const Spot& spot : spots) values.insert(spot.y);
-  return values.size() > kFewValues ||
+  return values.size() > kFewOutcomes ||
          (values.size() > 2 && *values.begin() < 0 && *values.rbegin() > 0);
 }
 

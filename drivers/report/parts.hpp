@@ -41,6 +41,9 @@ struct Measure {
 
 // verdicts.cpp
 Html badge(Verdict verdict);
+
+/// The notes of a race or a stopped search tell how sure its answer is, so the banner has them.
+bool notes_are_verdict(const Result& result);
 Html verdict_banner(const Result& result, const Assessment& assessment);
 
 // estimates.cpp

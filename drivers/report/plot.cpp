@@ -1,7 +1,10 @@
 #include "drivers/report/plot.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "engine/stats/estimate.hpp"
@@ -11,6 +14,7 @@ namespace {
 
 constexpr double kAnywhere = std::numeric_limits<double>::quiet_NaN();
 constexpr double kHalfBar = 0.38;
+constexpr double kMostSteps = 6;
 constexpr std::size_t kLeastGutter = 4;
 
 std::string_view shape_class(Shape shape) {
@@ -48,13 +52,14 @@ void Panel::band(Ink ink, std::vector<Spot> lower, const std::vector<Spot>& uppe
   add(Shape::kBand, ink, std::move(lower));
 }
 
-void Panel::bar(Ink ink, Spot top, std::string tip) {
-  add(Shape::kBar, ink, {{top.x - kHalfBar, 0}, {top.x + kHalfBar, top.y}}, std::move(tip));
+void Panel::bar(Ink ink, Spot top, std::string tip, double pitch) {
+  const double half = kHalfBar * pitch;
+  add(Shape::kBar, ink, {{top.x - half, 0}, {top.x + half, top.y}}, std::move(tip));
 }
 
-void Panel::dash(Ink ink, Spot middle, std::string tip) {
-  add(Shape::kDash, ink, {{middle.x - kHalfBar, middle.y}, {middle.x + kHalfBar, middle.y}},
-      std::move(tip));
+void Panel::dash(Ink ink, Spot middle, double pitch) {
+  const double half = kHalfBar * pitch;
+  add(Shape::kDash, ink, {{middle.x - half, middle.y}, {middle.x + half, middle.y}});
 }
 
 void Panel::level(Ink ink, double y) { add(Shape::kLevel, ink, {{kAnywhere, y}}); }
@@ -94,7 +99,7 @@ Html Panel::draw(const Mark& mark, const Scale& x, const Scale& y) {
     case Shape::kDot:
     case Shape::kSpeck:
     case Shape::kRing: {
-      const double radius = mark.shape == Shape::kRing ? 6.5 : mark.shape == Shape::kDot ? 3 : 1.8;
+      const double radius = mark.shape == Shape::kRing ? 6 : mark.shape == Shape::kDot ? 3 : 1.8;
       return html(R"(<circle {} cx="{}%" cy="{}%" r="{}">{}</circle>)", look, to.x, to.y, radius,
                   tip);
     }
@@ -130,16 +135,22 @@ Html plot(const Axis& x, const std::vector<Panel>& panels) {
   std::vector<double> along;
   for (const Panel& panel : panels)
     std::ranges::copy(panel.values(&Spot::x), std::back_inserter(along));
-  const Scale across(x, along);
+  const Scale across(x, along, kMostSteps);
   std::size_t gutter = kLeastGutter;
   Html drawings;
   for (const Panel& panel : panels) {
-    const Scale up(panel.y_, panel.values(&Spot::y));
+    const Scale up(panel.y_, panel.values(&Spot::y),
+                   std::clamp(panel.height_ / 2, 4.0, kMostSteps));
     gutter = std::max(gutter, up.longest_label());
     drawings += panel.draw(across, up, &panel == &panels.back() ? foot_labels(across) : Html());
   }
   return html(R"(<div class="plot" style="--gutter:{}ch">{}<p class="x">{}</p></div>)", gutter + 1,
               drawings, x.title);
+}
+
+void add_residual(std::vector<Panel>& panels, Spot residual, std::string_view name) {
+  if (panels.size() == 1) panels.push_back(Panel::of_residuals());
+  panels[1].dot(kSimulated, residual, fmt::format("{}: {:+.2f}", name, residual.y));
 }
 
 Html key(Shape shape, Ink ink, std::string_view meaning) {

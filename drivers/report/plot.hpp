@@ -52,9 +52,9 @@ class Panel {
   /// Between two lines that both run from left to right.
   void band(Ink ink, std::vector<Spot> lower, const std::vector<Spot>& upper);
 
-  /// A bar up from 0, and a dash as wide as one, on an axis of names.
-  void bar(Ink ink, Spot top, std::string tip);
-  void dash(Ink ink, Spot middle, std::string tip);
+  /// A bar up from 0, and a dash as wide as one. `pitch` is the distance to the next.
+  void bar(Ink ink, Spot top, std::string tip, double pitch = 1);
+  void dash(Ink ink, Spot middle, double pitch = 1);
 
   /// A line across the whole width.
   void level(Ink ink, double y);
@@ -88,6 +88,9 @@ class Panel {
 using Shape = Panel::Shape;
 
 Html plot(const Axis& x, const std::vector<Panel>& panels);
+
+/// Puts a dot in the second panel, which is made if need be.
+void add_residual(std::vector<Panel>& panels, Spot residual, std::string_view name);
 
 /// One item of a legend.
 Html key(Shape shape, Ink ink, std::string_view meaning);

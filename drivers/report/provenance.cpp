@@ -84,8 +84,13 @@ Html provenance(const ReportedFile& file) {
   facts += fact("program", fmt::format("croupier {}, commit {}", origin.version, origin.commit));
   facts += fact("host", origin.host);
   facts += fact("time", origin.time);
+  if (result.command == Command::kSweep)
+    facts += fact("stream", stream_names(*result.runs.front().simulation));
   Html rules;
   for (const Run& run : result.runs) {
+    if (run.simulation && !run.simulation->why_plain.empty()) {
+      facts += fact("plain path", fmt::format("{}: {}", run.game, run.simulation->why_plain));
+    }
     rules += complete_rules(run);
     if (result.command == Command::kSweep) break;
   }

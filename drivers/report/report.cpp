@@ -44,7 +44,7 @@ std::string title_of(const Result& result) {
 }
 
 /// The tables and notes of a run's solutions. The best one may repeat those of the exact one.
-Html solution_figures(const Run& run, Command command) {
+Html solution_figures(const Result& result, const Run& run) {
   std::vector<const Table*> tables;
   std::vector<std::string> notes;
   for (const auto* solution : {&run.exact, &run.best}) {
@@ -60,15 +60,16 @@ Html solution_figures(const Run& run, Command command) {
   for (const bool is_chart : {true, false}) {
     for (const Table* table : tables) {
       if ((table->chart != Table::Chart::kNone) != is_chart) continue;
-      if (command == Command::kRace) figures += race_figure(*table);
+      if (result.command == Command::kRace) figures += race_figure(*table);
       figures += table_figure(*table);
     }
   }
+  if (notes_are_verdict(result)) return figures;
   for (const std::string& note : notes) figures += html(R"(<p class="note wide">{}</p>)", note);
   return figures;
 }
 
-Html run_figures(const Run& run, const Judgement& judgement, Command command,
+Html run_figures(const Result& result, const Run& run, const Judgement& judgement,
                  const Catalogue& catalogue) {
   Html vectors;
   Html distributions;
@@ -81,7 +82,7 @@ Html run_figures(const Run& run, const Judgement& judgement, Command command,
   }
   return html("{}{}{}{}{}{}{}", quantity_cards(run, judgement), vectors,
               convergence_figure(run, judgement), distributions, scatter,
-              tree_figure(run.strategy()), solution_figures(run, command));
+              tree_figure(run.strategy()), solution_figures(result, run));
 }
 
 /// What lies between the verdicts and the provenance. `heading` is empty if the page's will do.
@@ -95,7 +96,7 @@ Html file_sections(const Result& result, const Assessment& assessment, std::size
     if (result.command == Command::kSweep) {
       figures = sweep_figures(result, assessment);
     } else if (result.command != Command::kScale) {
-      figures = run_figures(run, assessment.runs[r], result.command, catalogue);
+      figures = run_figures(result, run, assessment.runs[r], catalogue);
     }
     for (std::size_t i = 0; r == 0 && i < result.tables.size(); ++i) {
       figures += html("{}{}", scaling_figures(result.tables[i]), table_figure(result.tables[i]));

@@ -13,7 +13,6 @@ namespace croupier::report {
 namespace {
 
 constexpr double kLargestShown = 1e300;
-constexpr double kMostSteps = 6;
 constexpr double kPadding = 0.04;
 constexpr std::size_t kLongestName = 28;
 
@@ -47,8 +46,8 @@ std::string power_label(int exponent) {
 
 }  // namespace
 
-Scale::Scale(const Axis& axis, const std::vector<double>& values)
-    : is_logarithmic_(axis.kind == Axis::Kind::kLogarithmic) {
+Scale::Scale(const Axis& axis, const std::vector<double>& values, double most_steps)
+    : is_logarithmic_(axis.kind == Axis::Kind::kLogarithmic), most_steps_(most_steps) {
   if (axis.kind == Axis::Kind::kNames || axis.kind == Axis::Kind::kRows) {
     add_name_ticks(axis.names);
     axis.kind == Axis::Kind::kRows ? std::swap(low_, high_) : thin_ticks();
@@ -88,7 +87,7 @@ void Scale::fit(const std::vector<double>& values) {
 }
 
 void Scale::add_even_ticks(double least_step) {
-  const double step = round_step(std::max((high_ - low_) / kMostSteps, least_step));
+  const double step = round_step(std::max((high_ - low_) / most_steps_, least_step));
   for (auto i = std::llround(std::ceil(low_ / step)); static_cast<double>(i) * step <= high_; ++i) {
     const double value = static_cast<double>(i) * step;
     ticks_.push_back({value, step_label(value, step)});
@@ -97,11 +96,11 @@ void Scale::add_even_ticks(double least_step) {
 
 void Scale::add_decade_ticks() {
   const double decades = high_ - low_;
-  const auto stride = static_cast<int>(std::ceil(decades / (kMostSteps + 2)));
+  const auto stride = static_cast<int>(std::ceil(decades / (most_steps_ + 2)));
   const std::vector<int> factors = decades < 0.6   ? std::vector{1, 2, 3, 4, 5, 6, 7, 8, 9}
                                    : decades < 1.8 ? std::vector{1, 2, 5}
                                                    : std::vector{1};
-  const bool is_plain = low_ > -4 && high_ < 4;
+  const bool is_plain = low_ > -4 && high_ < 5;
   for (auto exponent = static_cast<int>(std::floor(low_)); exponent <= high_; ++exponent) {
     for (const int factor : factors) {
       const double value = factor * std::pow(10, exponent);

@@ -24,8 +24,9 @@ struct Tick {
 /// An axis fitted to the values that lie along it.
 class Scale {
  public:
-  /// Values that the axis cannot show, such as infinite ones, are passed over.
-  Scale(const Axis& axis, const std::vector<double>& values);
+  /// Values that the axis cannot show, such as infinite ones, are passed over. Ticks of
+  /// numbers cut the axis into about `most_steps`, or fewer.
+  Scale(const Axis& axis, const std::vector<double>& values, double most_steps);
 
   /// From 0 to 100. What lies beyond an end is put at that end.
   [[nodiscard]] double percent(double value) const;
@@ -42,6 +43,7 @@ class Scale {
   void thin_ticks();
 
   bool is_logarithmic_;
+  double most_steps_;
   double low_ = 0;
   double high_ = 1;
   std::vector<Tick> ticks_;

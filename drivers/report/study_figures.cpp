@@ -36,7 +36,7 @@ Html scaling_figures(const Table& table) {
   if (cores.empty() || !(cores.front() > 0)) return {};
   const double ideal = cores.back() / cores.front();
   const bool is_long = ideal > kWidestLinearRange;
-  const Axis across{"cores", is_long ? Axis::Kind::kLogarithmic : Axis::Kind::kWhole};
+  const Axis across{"threads in all", is_long ? Axis::Kind::kLogarithmic : Axis::Kind::kWhole};
   const Html legend = html("{}{}", key(Shape::kDot, kSimulated, "median, slowest to fastest"),
                            key(Shape::kLine, kReference, "ideal"));
 
@@ -55,19 +55,17 @@ Html scaling_figures(const Table& table) {
 }
 
 Html race_figure(const Table& table) {
-  const std::vector<double> trials = column_numbers(table, "trials_each");
   const std::vector<double> runners = column_numbers(table, "runners");
-  if (trials.size() < 2 || !(trials.front() > 0)) return {};
-  Panel panel({"candidates still running", Axis::Kind::kLogarithmic});
+  if (runners.size() < 2 || !(runners.front() > 0)) return {};
+  Panel panel({"candidates still running, on a log scale", Axis::Kind::kLogarithmic});
   std::vector<Spot> spots;
-  for (std::size_t i = 0; i < trials.size(); ++i) {
-    spots.push_back({trials[i], runners[i]});
-    panel.dot(kSimulated, spots.back(), fmt::format("round {}: {:g}", i + 1, runners[i]));
+  for (const double count : runners) {
+    spots.push_back({static_cast<double>(spots.size() + 1), count});
+    panel.dot(kSimulated, spots.back(), fmt::format("round {}: {:g}", spots.size(), count));
   }
   panel.line(kSimulated, spots);
   panel.reach(1);
-  return Figure{.title = "The field narrows",
-                .body = plot({"trials each", Axis::Kind::kLogarithmic}, {panel})}
+  return Figure{.title = "The field narrows", .body = plot({"round", Axis::Kind::kWhole}, {panel})}
       .draw();
 }
 

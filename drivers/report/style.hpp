@@ -63,17 +63,23 @@ main > .caption { margin-top: 2.5rem; }
 .brief dt::after { content: " "; }
 .cards { display: flex; flex-wrap: wrap; gap: .75rem; }
 .card { flex: 1 1 17rem; padding: .85rem 1.1rem; border-radius: .5rem; background: var(--panel); }
-.card .badge { float: right; margin-left: .5rem; }
-.card dl { font-size: .875rem; gap: .3rem 1.6rem; }
+.card { display: flex; flex-wrap: wrap; gap: .2rem 2.5rem; align-items: end; align-content: start; }
+.card h3 { flex: 100%; display: flex; justify-content: space-between; align-items: start; gap: .5rem; }
+.card dl { font-size: .875rem; gap: .3rem 1.1rem; }
+.card:not(:only-child) dl { flex: 100%; }
+.card h3 small { white-space: nowrap; }
 .card dt { font-size: .75rem; }
-.value { font-size: 1.75rem; font-weight: 600; letter-spacing: -.015em; margin-bottom: .3rem; }
+.value { font-size: 1.75rem; font-weight: 600; letter-spacing: -.015em;  }
 .value span, .value small { font-size: 1.05rem; font-weight: 400; color: var(--soft); }
-.strategy { font-size: 1.1rem; margin-top: .4rem; }
+.strategy dd { font-size: 1.05rem; font-weight: 600; }
 
 /* Figures */
 .figures { display: flex; flex-wrap: wrap; gap: 2.2rem 2.6rem; margin-top: 1.1rem; }
 figure { flex: 1 1 21rem; min-width: min(100%, 40%); container-type: inline-size; }
 .wide { flex-basis: 100%; }
+@media (min-width: 50rem), print {
+  figure:not(.wide):has(> .sheet) { max-width: calc(50% - 1.3rem); }
+}
 .legend { display: flex; flex-wrap: wrap; gap: 0 1rem; margin-top: .15rem; font-size: .78rem; }
 .legend i { display: inline-block; width: 1.1em; height: .75em; margin-right: .4em; }
 .legend i { vertical-align: middle; background: currentColor; }
@@ -105,10 +111,19 @@ text.y { text-anchor: end; }
 .bar { opacity: .55; }
 .speck { opacity: .6; }
 .dash { stroke-width: 2; }
+.note { font-size: .85rem; }
 .whisker, .level { stroke-width: 1.3; }
 
 /* Tables */
 .sheet { overflow-x: auto; margin-top: .5rem; font-size: .82rem; overflow-wrap: normal; }
+@media screen {
+  /* A shade at the edge beyond which a table goes on. The first layer scrolls along, to hide it. */
+  .sheet {
+    background: linear-gradient(270deg, var(--paper) 50%, transparent) right/3rem 100% no-repeat local,
+      linear-gradient(270deg, #8886, transparent) right/1rem 100% no-repeat;
+  }
+}
+@media (max-width: 40rem) { .summary small { display: none; } }
 .sheet.summary { margin-top: 1rem; font-size: .85rem; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .28rem .55rem; text-align: left; white-space: nowrap; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "drivers/report/parts.hpp"
 #include "drivers/report/plot.hpp"
@@ -17,7 +18,7 @@ namespace {
 constexpr std::size_t kMostContenders = 12;
 constexpr std::size_t kMostPointsOpen = 12;
 constexpr std::size_t kLargestMap = 100;
-constexpr std::size_t kMostShadesInHalf = 7;
+constexpr std::size_t kMostShadesInHalf = 8;
 
 /// A point of the sweep that has an estimate.
 struct Tried {
@@ -61,6 +62,17 @@ class Sweep {
 
  private:
   [[nodiscard]] bool is_best(const Tried& one) const { return one.run == comparison_.best; }
+
+  /// The runs from the best on, and last those without an estimate.
+  [[nodiscard]] std::vector<std::size_t> ranking() const {
+    std::vector<std::size_t> order(runs_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t run) {
+      const auto& difference = comparison_.from_best[run];
+      return std::pair{difference ? std::abs(difference->mean) : HUGE_VAL, run};
+    });
+    return order;
+  }
 
   const std::vector<Run>& runs_;
   const std::vector<Judgement>& judgements_;
@@ -120,21 +132,22 @@ Html Sweep::heat_map() const {
   const double span = std::ranges::max(tried_, {}, &Tried::mean).mean() - least;
   const auto amount = [&](double mean) { return rounded_text(mean, span / 30); };
   std::vector<std::string> sides;
-  std::vector<std::string> headings{fmt::format("{} ↓  {} →", keys_[0], keys_[1])};
+  std::vector<std::string> headings;
   std::vector<Sheet::Row> rows;
   for (const Tried& one : tried_) {
     const std::size_t row = place_among(sides, cell_text(one.point->front()));
     const std::size_t column = place_among(headings, cell_text(one.point->back()));
     if (std::max(row, column) > kLargestMap) return {};
     if (row == rows.size()) rows.push_back({Html(sides[row])});
-    rows[row].resize(headings.size(), "");
-    rows[row][column] = {Html(amount(one.mean())),
-                         heat(span > 0 ? (one.mean() - least) / span : 0, is_best(one))};
+    rows[row].resize(headings.size() + 1, "");
+    rows[row][column + 1] = {Html(amount(one.mean())),
+                             heat(span > 0 ? (one.mean() - least) / span : 0, is_best(one))};
   }
+  headings.insert(headings.begin(), "");
   Sheet sheet(headings);
   for (Sheet::Row& row : rows) sheet.add(std::move(row));
   const double widest = std::ranges::max(tried_, {}, &Tried::half_width).half_width();
-  return Figure{.title = fmt::format("{} by {} and {}", name_, keys_[0], keys_[1]),
+  return Figure{.title = fmt::format("{} by {} (down) and {} (across)", name_, keys_[0], keys_[1]),
                 .legend = heat_legend(amount(least), amount(least + span), false),
                 .body = sheet.draw("matrix map"),
                 .caption = fmt::format("The best is outlined. The widest 95% interval is ± {}.",
@@ -145,12 +158,12 @@ Html Sweep::heat_map() const {
 
 Html Sweep::contenders() const {
   if (tried_.size() < 2) return {};
-  std::vector<Tried> nearest = tried_;
-  std::ranges::sort(nearest, {}, [](const Tried& one) {
-    return std::pair{std::abs(one.from_best.mean), one.run};
-  });
-  nearest.erase(nearest.begin() + std::min<std::ptrdiff_t>(std::ssize(nearest), kMostContenders),
-                nearest.end());
+  std::vector<Tried> nearest;
+  for (const std::size_t run : ranking()) {
+    const auto one = std::ranges::find(tried_, run, &Tried::run);
+    if (one == tried_.end() || nearest.size() == kMostContenders) break;
+    nearest.push_back(*one);
+  }
   Axis rows{point_name(Json(keys_)), Axis::Kind::kRows};
   for (const Tried& one : nearest) rows.names.push_back(point_name(*one.point));
   const auto count = static_cast<double>(nearest.size());
@@ -182,7 +195,7 @@ Html Sweep::table() const {
   headings.insert(headings.end(), kEstimateHeadings.begin(), kEstimateHeadings.end());
   headings.insert(headings.end(), {"from best", "± 95%", "verdict"});
   Sheet sheet(headings);
-  for (std::size_t r = 0; r < std::min(runs_.size(), Sheet::kMostRows); ++r) {
+  for (const std::size_t r : ranking()) {
     Sheet::Row values;
     for (const Json& value : runs_[r].point) values.emplace_back(cell_text(value));
     values.resize(keys_.size(), "");
@@ -195,8 +208,9 @@ Html Sweep::table() const {
     const Objective& own = runs_[r].simulation->objective;
     sheet.add(values, estimate_cells(runs_[r], judgements_[r], own.quantity, own.entry), closing);
   }
-  return Figure{
-      .title = "Every point", .body = sheet.opening(kMostPointsOpen, runs_.size()), .is_wide = true}
+  return Figure{.title = "Every point, the best first",
+                .body = sheet.opening(kMostPointsOpen, runs_.size()),
+                .is_wide = true}
       .draw();
 }
 

@@ -56,8 +56,10 @@ std::vector<std::string> column_texts(const Table& table, std::size_t column, st
   const Json missing;
   std::vector<const Json*> cells;
   std::vector<double> sizes;
+  bool has_long_counts = false;
   for (const auto& row : std::span(table.rows).first(std::min(rows, table.rows.size()))) {
     const Json* cell = cells.emplace_back(column < row.size() ? &row[column] : &missing);
+    has_long_counts = has_long_counts || (cell->is_number_integer() && number_in(*cell) >= 1e4);
     if (cell->is_number_float() && number_in(*cell) != 0)
       sizes.push_back(std::abs(number_in(*cell)));
   }
@@ -68,8 +70,8 @@ std::vector<std::string> column_texts(const Table& table, std::size_t column, st
       texts.push_back(decimals ? fmt::format("{:.{}f}", number_in(*cell), *decimals)
                                : fmt::format("{:.3e}", number_in(*cell)));
     } else {
-      texts.push_back(cell->is_number_unsigned() ? count_text(cell->get<std::uint64_t>())
-                                                 : cell_text(*cell));
+      const bool is_long = cell->is_number_integer() && number_in(*cell) >= 0 && has_long_counts;
+      texts.push_back(is_long ? count_text(cell->get<std::uint64_t>()) : cell_text(*cell));
     }
   }
   return texts;

@@ -13,15 +13,26 @@ namespace croupier::report {
 namespace {
 
 constexpr std::size_t kMostRowsOpen = 20;
-constexpr std::size_t kMostColumnsInHalf = 6;
+constexpr std::size_t kLettersInHalf = 60;
 constexpr std::size_t kLargestMatrix = 64;
 constexpr std::array<Ink, 6> kSeriesInks{"s0", "s1", "s2", "s3", "s4", "s5"};
 
-/// 0 if there is none above it.
+/// In size, whatever its sign.
 double largest_number(const std::vector<double>& numbers) {
   double largest = 0;
   for (const double number : numbers) largest = std::fmax(largest, std::abs(number));
   return largest;
+}
+
+bool needs_whole_width(const Table& table) {
+  std::size_t letters = 0;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::vector<std::string> texts = column_texts(table, column, kMostRowsOpen);
+    texts.push_back(table.columns[column]);
+    letters +=
+        std::ranges::max(texts, {}, [](const std::string& text) { return text.size(); }).size() + 2;
+  }
+  return letters > kLettersInHalf;
 }
 
 Sheet table_sheet(const Table& table, bool has_bars) {
@@ -105,7 +116,9 @@ bool draw_matrix(const Table& table, Figure& figure) {
         row.emplace_back(texts[j][i]);
         continue;
       }
-      row.emplace_back(html("{}<small>{}</small>", fmt::format("{:.3f}", number), texts[j][i]),
+      const bool is_fraction = texts[j][i].find('/') != std::string::npos;
+      row.emplace_back(html("{}<small>{}</small>", fmt::format("{:.3f}", number),
+                            is_fraction ? texts[j][i] : ""),
                        heat(largest > 0 ? lead / largest : 0, false));
     }
     sheet.add(std::move(row));
@@ -123,7 +136,7 @@ bool draw_matrix(const Table& table, Figure& figure) {
 
 Html table_figure(const Table& table) {
   if (table.rows.empty() || table.columns.empty()) return {};
-  Figure figure{.title = table.title, .is_wide = table.columns.size() > kMostColumnsInHalf};
+  Figure figure{.title = table.title, .is_wide = needs_whole_width(table)};
   const bool has_bars = table.chart == Table::Chart::kBars;
   const bool is_drawn = (has_bars && draw_groups(table, figure)) ||
                         (table.chart == Table::Chart::kMatrix && draw_matrix(table, figure));

@@ -6,7 +6,6 @@
 #include "drivers/report/table_cells.hpp"
 #include "drivers/show/figures.hpp"
 #include "drivers/show/run_text.hpp"
-#include "drivers/show/views.hpp"
 
 namespace croupier::report {
 namespace {
@@ -24,11 +23,12 @@ std::string tested_sentence(const Result& result, const Assessment& assessment) 
   const char* reference = has_claims ? "the claim" : "the exact answer";
   if (assessment.verdict == Verdict::kNoReference)
     return "There is no exact answer or claim to test against.";
-  if (lists_runs(result)) {
+  if (result.runs.size() > 1) {
     const std::size_t count =
         std::ranges::count(assessment.runs, assessment.verdict, &Judgement::verdict);
     const std::string runs =
-        fmt::format("{} of {}", count_text(count), counted(result.runs.size(), "simulation"));
+        fmt::format("{} {}", count == result.runs.size() ? "All" : count_text(count) + " of",
+                    counted(result.runs.size(), "simulation"));
     if (assessment.verdict == Verdict::kUndecided) return runs + " cannot be judged yet.";
     return fmt::format("{} {}{} with {}.", runs,
                        assessment.verdict == Verdict::kAgrees ? "agree" : "disagree",
@@ -68,7 +68,7 @@ Headline headline_of(const Result& result, const Assessment& assessment) {
     };
     return {
         "measured", "solved",
-        fmt::format("A speed-up of {:.2f} on {:g} core{}: {:.0f}% of the ideal.", last("speedup"),
+        fmt::format("A speed-up of {:.2f} on {:g} thread{}: {:.0f}% of the ideal.", last("speedup"),
                     last("cores"), last("cores") == 1 ? "" : "s", 100 * last("efficiency"))};
   }
   return {verdict, verdict, tested_sentence(result, assessment)};
@@ -90,9 +90,9 @@ std::string grounds_text(const Result& result, const Assessment& assessment) {
                          : counted(done, "trial");
   const Shard& shard = first.simulation->samplings.front().shard;
   if (shard.count > 1) text += fmt::format(", as shard {}/{}", shard.index, shard.count);
-  text += result.command == Command::kScale ? " in the last timing."
-          : result.runs.size() > 1          ? " in all."
-                                            : ".";
+  if (result.command == Command::kScale) text += " in the last timing";
+  if (result.command == Command::kRace) text += " for the estimate";
+  text += result.runs.size() > 1 ? " in all." : ".";
   if (assessment.verdict == Verdict::kNoReference || done == 0) return text;
   text += fmt::format(" False-alarm rate {:g}, over all tests together.", result.standards.alpha);
   if (const auto tolerance = result.standards.tolerance)
@@ -100,20 +100,28 @@ std::string grounds_text(const Result& result, const Assessment& assessment) {
   return text;
 }
 
+void add_remarks(const Result& result, const Run& run, const Judgement& judgement,
+                 std::vector<std::string>& lines) {
+  std::string prefix;
+  if (result.command == Command::kVerify) prefix = run.game + ": ";
+  if (!run.point.is_null() && judgement.verdict == Verdict::kDisagrees)
+    prefix = cell_text(run.point) + ": ";
+  const std::string why_plain = run.simulation ? printable(run.simulation->why_plain) : "";
+  for (const std::string& remark : remarks(run, judgement)) {
+    // That is a matter of speed, and belongs to the provenance.
+    if (why_plain.empty() || !remark.ends_with(why_plain)) place_among(lines, prefix + remark);
+  }
+}
+
 /// Those of the most worrying runs come first.
 Html remarks_list(const Result& result, const Assessment& assessment) {
   std::vector<std::string> lines;
+  if (notes_are_verdict(result)) lines = result.runs.front().best->notes;
   for (const Verdict verdict :
        {Verdict::kDisagrees, Verdict::kUndecided, Verdict::kNoReference, Verdict::kAgrees}) {
     for (std::size_t r = 0; r < result.runs.size() && lines.size() <= kMostRemarks; ++r) {
-      const Run& run = result.runs[r];
-      if (assessment.runs[r].verdict != verdict) continue;
-      const bool names_point = !run.point.is_null() && verdict == Verdict::kDisagrees;
-      const std::string prefix = result.command == Command::kVerify ? run.game + ": "
-                                 : names_point                      ? cell_text(run.point) + ": "
-                                                                    : "";
-      for (const std::string& remark : remarks(run, assessment.runs[r]))
-        place_among(lines, prefix + remark);
+      if (assessment.runs[r].verdict == verdict)
+        add_remarks(result, result.runs[r], assessment.runs[r], lines);
     }
   }
   if (lines.size() > kMostRemarks) {
@@ -132,6 +140,12 @@ Html toned_badge(std::string_view word, std::string_view tone) {
 }  // namespace
 
 Html badge(Verdict verdict) { return toned_badge(verdict_name(verdict), verdict_name(verdict)); }
+
+bool notes_are_verdict(const Result& result) {
+  const std::optional<Solution>& best = result.runs.front().best;
+  return best && (result.command == Command::kRace ||
+                  (result.command == Command::kOptimize && !best->complete));
+}
 
 Html verdict_banner(const Result& result, const Assessment& assessment) {
   const Headline headline = headline_of(result, assessment);
