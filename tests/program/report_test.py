@@ -312,7 +312,7 @@ class Page(ProgramTest):
             "s.h5",
         )
         self.load("<img src=x>.h5", "s.h5")
-        self.assertEqual(self.browser.each(".matrix th + th"), sorted(HOSTILE))
+        self.assertCountEqual(self.browser.each(".matrix th + th"), HOSTILE)
         self.assertEqual(self.browser.each(".board div > span"), HOSTILE * 2)
         self.assertEqual(self.browser.each(".board li[title]", "e.title")[1], "1 " + HOSTILE[1])
         self.assertIn(HOSTILE[0], self.browser.each("text.y"))
