@@ -46,8 +46,7 @@ std::optional<std::uint64_t> tasks_on_node(std::string_view list, std::uint64_t 
 
 unsigned cores_for_rank() {
   const unsigned usable = usable_cores();
-  const std::uint64_t ranks = ranks_on_this_node();
-  if (ranks <= 1) return usable;
+  const std::uint64_t ranks = std::max<std::uint64_t>(ranks_on_this_node(), 1);
   std::uint64_t shared = std::max(std::thread::hardware_concurrency(), usable);
   shared = std::min<std::uint64_t>(shared, cgroup_quota().value_or(shared));
   shared = std::min(shared, environment_number("SLURM_CPUS_ON_NODE").value_or(shared));

@@ -55,10 +55,10 @@ if ((${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES} > 1)) && [[ -z ${SLURM_MPI_TYPE:-} ]]
   launcher+=(--mpi=pmix)
 fi
 
-# A warning that is sent to this shell alone (scancel --batch) is passed on.
+# A signal that is sent to this shell alone (scancel --batch) is passed on as a warning.
 "${launcher[@]}" -- "$program" "$@" &
 step=$!
-trap 'was_warned=true; kill -USR1 "$step" 2>/dev/null || true' USR1
+trap 'was_warned=true; kill -USR1 "$step" 2>/dev/null || true' USR1 TERM
 was_warned=true
 while $was_warned; do
   was_warned=false

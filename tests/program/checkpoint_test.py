@@ -91,10 +91,10 @@ class Stops(LongJobTest):
         self.assertEqual(self.read("tree.json"), self.straight_tree())
 
     def test_a_search_keeps_what_it_has_proved(self) -> None:
-        search = ("optimize", "mastermind", "--set", "colors=9", "--threads", 1, *SAVED)
+        search = ("optimize", "mastermind", "--set", "colors=8", "--threads", 1, *SAVED)
         begun = (result for result in self.instalments(search) if "strategy" in result)
-        earliest = next(begun)["strategy"]["lower_bound"]
-        first = next(result for result in begun if result["strategy"]["lower_bound"] > earliest)
+        earliest = next(begun)["strategy"]["upper_bound"]
+        first = next(result for result in begun if result["strategy"]["upper_bound"] < earliest)
         second = next(r for r in self.instalments(search) if r["seconds"] > first["seconds"])
         before, after = first["strategy"], second["strategy"]
         self.assertGreaterEqual(after["lower_bound"], before["lower_bound"])

@@ -33,13 +33,13 @@ SAVED = ("-o", "run.h5")
 
 
 class Ranks(LongJobTest):
-    def on(self, ranks: int) -> dict[str, Any]:
-        """The options that start the program as so many ranks."""
+    def on(self, ranks: int, before: str = "") -> dict[str, Any]:
+        """The options that start the program as so many ranks, each after some shell commands."""
         for note in self.folder.glob("rank-*"):
             note.unlink()
         launcher = ["mpirun", "--host", f"localhost:{ranks}", "--bind-to", "none", "-n", str(ranks)]
         return {
-            "launcher": [*launcher, "--oversubscribe", "sh", "-c", NOTE_RANK, "sh"],
+            "launcher": [*launcher, "--oversubscribe", "sh", "-c", before + NOTE_RANK, "sh"],
             "env": {**OPEN_MPI, "TMPDIR": str(self.folder)},
         }
 
@@ -66,6 +66,21 @@ class Ranks(LongJobTest):
             self.finish(job, INCOMPLETE)
             trials = self.shown()["trials"]
         self.assert_ends_as_straight(CARDS, **self.on(3))
+
+    def test_ending_mpirun_saves(self) -> None:
+        launch = self.on(2)
+        launch["env"]["OMPI_MCA_odls_base_sigkill_timeout"] = "1"  # its default
+        job = self.start(CARDS, "--trials", "1e15", SLOWLY, SAVED, **launch)
+        self.wait_for_rank(1)
+        job.terminate()
+        job.communicate()
+        self.assertGreater(self.shown()["trials"], 0)
+
+    def test_a_slow_rank_changes_nothing(self) -> None:
+        straight = self.straight(CARDS, 5e8)
+        for slow in (0, 1):
+            slowing = f'[ $OMPI_COMM_WORLD_RANK != {slow} ] || set -- "$@" --isa scalar; '
+            self.assertEqual([self.digest(CARDS, "--trials", "5e8", **self.on(2, slowing))], straight)
 
     def test_a_time_limit_stops_every_rank(self) -> None:
         self.call(CARDS, ENDLESS, SAVED, "--time-limit", "0.5s", status=INCOMPLETE, **self.on(2))
