@@ -8,7 +8,7 @@
 namespace croupier::mastermind {
 namespace {
 
-constexpr std::size_t kQuickSecrets = 100;
+constexpr std::size_t kQuickPairs = 500'000;  // of a guess and a secret
 constexpr std::size_t kAdviserMemory = std::size_t{64} << 20;
 
 }  // namespace
@@ -23,7 +23,7 @@ Adviser::Adviser(const Rules& rules, const Codes& codes, const Search& search)
     : rules_(rules), codes_(codes), search_(search) {}
 
 std::string Adviser::judge(Secrets possible, Index guess) {
-  const bool is_quick = is_quick_to_solve(rules_) || possible.size() <= kQuickSecrets;
+  const bool is_quick = is_quick_to_solve(rules_) || possible.size() * codes_.size() <= kQuickPairs;
   return is_quick && codes_.size() <= Solver::kMaxCodes ? judge_by_search(possible, guess)
                                                         : judge_by_entropy(possible, guess);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "kernels/mastermind/agenda_parts.hpp"
 #include "kernels/mastermind/symmetry.hpp"
 
@@ -11,12 +13,25 @@ namespace {
 /// This many openings get a greedy strategy, and the best of those is solved first.
 constexpr std::size_t kContenders = 3;
 
-/// Past this, a gradual search would hold too many lists of second guesses at once.
-constexpr std::size_t kMaxGradualOpenings = 32;
+/// Up to this many openings are surveyed at the start. More would take too much memory, and so
+/// are surveyed and refuted one at a time.
+constexpr std::size_t kFewOpenings = 32;
 
 /// Enough second guesses to outweigh a message, and few enough to take a second or so.
 std::size_t batch_size(const Codes& codes, const Branch& branch) {
   return std::clamp<std::size_t>((std::size_t{1} << 30) / (codes.size() * branch.size), 4, 1024);
+}
+
+/// Exclusions split a pattern such as AABC into many openings that are nearly alike. This brings
+/// one of each pattern to the front, so that the contenders differ.
+void put_patterns_first(const Codes& codes, std::vector<Candidate>& guesses) {
+  std::set<decltype(Code::uses)> patterns;
+  auto front = guesses.begin();
+  for (auto guess = front; guess != guesses.end(); ++guess) {
+    auto pattern = codes[guess->guess].uses;
+    std::ranges::sort(pattern);
+    if (patterns.insert(pattern).second) std::rotate(front++, guess, guess + 1);
+  }
 }
 
 }  // namespace
@@ -41,8 +56,9 @@ OpeningAgenda::OpeningAgenda(const Codes& codes, Aim aim, bool gradual, const St
       guesses.push_back({0, guess});
   }
   sort_by_promise(GuessList(codes, codes.all()), secrets, guesses, stop);
+  put_patterns_first(codes, guesses);
   for (const Candidate& candidate : guesses) openings_.push_back({.guess = candidate.guess});
-  stage_ = gradual && openings_.size() <= kMaxGradualOpenings ? 0 : kNever;
+  stage_ = gradual && openings_.size() <= kFewOpenings ? 0 : kNever;
   start_depth(aim.least_depth ? 1 : aim.max_depth);
   take_stock();
 }
@@ -94,9 +110,8 @@ std::optional<Json> OpeningAgenda::survey(Opening& opening, bool greedy) {
   return Json{{"opening", opening.guess}, {"depth", depth_}, {"greedy", greedy}};
 }
 
-std::optional<Json> OpeningAgenda::second_guesses(const Opening& opening, Branch& branch,
-                                                  std::size_t most) {
-  const std::vector<Candidate> batch = branch.hand_out(most);
+std::optional<Json> OpeningAgenda::second_guesses(const Opening& opening, Branch& branch) {
+  const std::vector<Candidate> batch = branch.hand_out(batch_size(codes_, branch));
   if (batch.empty()) return std::nullopt;
   return Json{{"opening", opening.guess},
               {"depth", depth_},
@@ -131,17 +146,18 @@ std::optional<Json> OpeningAgenda::raise(Opening& opening, Total goal) {
   if (!opening.is_surveyed) return survey(opening, false);
   do {
     for (Branch& branch : opening.branches) {
-      if (auto part = second_guesses(opening, branch, batch_size(codes_, branch))) return part;
+      if (auto part = second_guesses(opening, branch)) return part;
     }
   } while (aim_next_branch(opening, goal));
   return std::nullopt;
 }
 
 std::optional<Json> OpeningAgenda::next_at_this_stage() {
-  const auto contenders = std::span(openings_).first(std::min(kContenders, openings_.size()));
-  for (Opening& opening : contenders) {
-    if (auto part = survey(opening, true)) return part;
+  const std::size_t first = openings_.size() <= kFewOpenings ? openings_.size() : kContenders;
+  for (std::size_t i = 0; i < first; ++i) {
+    if (auto part = survey(openings_[i], i < kContenders)) return part;
   }
+  const auto contenders = std::span(openings_).first(std::min(kContenders, first));
   if (std::ranges::any_of(contenders, &Opening::is_out)) return std::nullopt;
   if (leader_ != nullptr) {
     if (auto part = raise(openings_[leader_ - openings_.data()], stage_)) return part;
@@ -157,9 +173,9 @@ std::optional<Json> OpeningAgenda::next_part() {
   for (;;) {
     if (auto part = next_at_this_stage()) return part;
     if (stage_ == kNever || std::ranges::any_of(openings_, &Opening::is_busy)) return std::nullopt;
-    // Each stage closes a third of the gap, until that is a sixteenth of a guess for each secret.
+    // Each stage closes half of the gap, until that is a sixteenth of a guess for each secret.
     const Total gap = leader_ != nullptr ? leader_->upper - lower() : 0;
-    stage_ = gap > 3 + codes_.secrets().size() / 16 ? lower() + gap / 3 : kNever;
+    stage_ = gap > 2 + codes_.secrets().size() / 16 ? lower() + gap / 2 : kNever;
   }
 }
 

@@ -56,7 +56,7 @@ class OpeningAgenda final : public Agenda {
   [[nodiscard]] bool is_decided(const Opening& opening) const;
 
   std::optional<Json> survey(Opening& opening, bool greedy);
-  std::optional<Json> second_guesses(const Opening& opening, Branch& branch, std::size_t most);
+  std::optional<Json> second_guesses(const Opening& opening, Branch& branch);
   std::optional<Json> raise(Opening& opening, Total goal);
   bool aim_next_branch(Opening& opening, Total goal) const;
   std::optional<Json> next_at_this_stage();

@@ -96,7 +96,8 @@ void sort_by_promise(const GuessList& every_guess, Secrets secrets,
     if (stop.requested()) return;
     ranked.emplace_back(entropy_penalty(every_guess, secrets, candidate.guess), candidate);
   }
-  std::ranges::sort(ranked);
+  std::ranges::sort(ranked, {},
+                    [](const auto& pair) { return std::pair(pair.first, pair.second.guess); });
   for (std::size_t i = 0; i < ranked.size(); ++i) candidates[i] = ranked[i].second;
 }
 

@@ -31,8 +31,6 @@ class BoundsTable {
   /// Keeps the better of `known` and what the table holds.
   void store(const Position& position, std::uint64_t hash, const Known& known);
 
-  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&slot(hash)); }
-
  private:
   struct Entry;
 

@@ -44,13 +44,9 @@ Codes::Codes(Shape shape, std::span<const Pegs> excluded) : shape_(shape), all_(
   }
 }
 
-Index Codes::index_of(const Pegs& pegs) const {
+Index Codes::index_without_repeats(const Pegs& pegs) const {
   Index index = 0;
   for (std::uint32_t peg = 0; peg < shape_.pegs; ++peg) {
-    if (shape_.repeats) {
-      index = index * shape_.colors + pegs[peg];
-      continue;
-    }
     Index place = pegs[peg];  // among the colours not yet used
     for (std::uint32_t earlier = 0; earlier < peg; ++earlier) {
       place -= static_cast<Index>(pegs[earlier] < pegs[peg]);

@@ -71,7 +71,12 @@ class Codes {
   [[nodiscard]] Secrets secrets() const { return secrets_; }
 
   /// `pegs` must be a code of this shape.
-  [[nodiscard]] Index index_of(const Pegs& pegs) const;
+  [[nodiscard]] Index index_of(const Pegs& pegs) const {
+    if (!shape_.repeats) return index_without_repeats(pegs);
+    Index index = 0;
+    for (std::uint32_t peg = 0; peg < shape_.pegs; ++peg) index = index * shape_.colors + pegs[peg];
+    return index;
+  }
 
   /// The same whichever of the two is the guess.
   [[nodiscard]] Mark mark(Index guess, Index secret) const {
@@ -92,6 +97,8 @@ class Codes {
   }
 
  private:
+  [[nodiscard]] Index index_without_repeats(const Pegs& pegs) const;
+
   Shape shape_;
   std::vector<Code> codes_;
   std::vector<Index> all_;

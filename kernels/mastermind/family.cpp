@@ -2,6 +2,7 @@
 
 #include "engine/game/round.hpp"
 #include "kernels/mastermind/adviser.hpp"
+#include "kernels/mastermind/kernel.hpp"
 #include "kernels/mastermind/sitting.hpp"
 #include "kernels/mastermind/solutions.hpp"
 
@@ -48,10 +49,15 @@ class MastermindGame final : public RoundGame<Round> {
   }
 
   [[nodiscard]] std::uint64_t default_trials() const override {
-    if (rules_.method != Method::kRandomConsistent) return 10'000'000;
+    if (rules_.method != Method::kRandomConsistent) return 50'000'000;
     std::uint64_t trials = 10'000'000;  // each of these marks every secret
     while (trials * board_->codes.size() > 2'000'000'000) trials /= 10;
     return trials;
+  }
+
+  [[nodiscard]] std::optional<std::string> why_plain() const override {
+    if (rules_.method != Method::kRandomConsistent) return std::nullopt;
+    return "random-consistent has no tree for a block of games to follow";
   }
 
   bool play(Conversation& person, Stream stream, Search& search) override {
@@ -61,6 +67,11 @@ class MastermindGame final : public RoundGame<Round> {
     Chance chance(bits, lanes.first);
     play_with(person, rules_, *board_, chance, search, [&] { prepare(search); });
     return true;
+  }
+
+ protected:
+  [[nodiscard]] std::unique_ptr<Player> tuned_player(Stream stream, Isa isa) const override {
+    return kernel_player(rules(), stream, isa);
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "engine/simd/dispatch.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -20,6 +22,9 @@ namespace {
 #if CROUPIER_VECTOR_TARGET
 
 using namespace simd::HWY_NAMESPACE;
+
+/// There are too many rows for the processor to follow by itself.
+constexpr std::size_t kAhead = kTile;
 
 constexpr std::size_t kUnroll = 4;
 constexpr std::size_t kStep = kUnroll * kBytesPerVector;
@@ -47,7 +52,7 @@ void mark_lanes(const Code& secret, std::uint32_t pegs, ByteColumns guesses, std
       const Bytes color = splat(secret.pegs[peg]);
       const std::uint8_t* column = guesses[peg] + lane;
       for (std::size_t i = 0; i < kUnroll; ++i) {
-        marks[i] = add_one_if(hn::Eq(color, hn::Load(d8, column + i * kBytesPerVector)), marks[i]);
+        marks[i] = count_if_equal(color, hn::Load(d8, column + i * kBytesPerVector), marks[i]);
       }
     }
     for (std::size_t i = 0; i < kUnroll; ++i) {
@@ -95,6 +100,8 @@ std::uint32_t count_parts_of(const MarkLookup& lookup, const MarkRows& rows, std
       const std::uint8_t* other = rows[std::min(row + 1, count - 1)] + lane;
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < kUnroll; ++i) {
+        hwy::Prefetch(one + kAhead + i * kBytesPerVector);
+        hwy::Prefetch(other + kAhead + i * kBytesPerVector);
         const Bytes x = hn::Load(d8, one + i * kBytesPerVector);
         const Bytes y = hn::Load(d8, other + i * kBytesPerVector);
 #pragma GCC unroll 6
@@ -135,6 +142,7 @@ void size_parts_of(const MarkLookup& lookup, const MarkRows& rows, PartSizes<std
       Bytes counters[kPairs];
       for (Bytes& pair : counters) pair = hn::Zero(d8);
       for (std::size_t row = first; row < end; ++row) {
+        hwy::Prefetch(rows[row] + lane + kAhead);
         const Bytes marks = hn::Load(d8, rows[row] + lane);
 #pragma GCC unroll 22
         for (std::size_t p = 0; p < kPairs; ++p) {

@@ -7,8 +7,8 @@
 namespace croupier::mastermind {
 namespace {
 
-/// Larger games take hours or more, so their bounds matter more than their finishing time.
-constexpr std::size_t kGradualFrom = 10'000;
+/// Larger games take from many seconds to years, so their bounds are worth a little extra time.
+constexpr std::size_t kGradualFrom = 7000;
 
 }  // namespace
 

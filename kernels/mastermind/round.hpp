@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -14,19 +15,22 @@ namespace croupier::mastermind {
 /// A tree laid out for quick play. Node 0 is the opening.
 class Playbook {
  public:
-  Playbook(const Codes& codes, const Tree& tree) : marks_(codes.shape().win()) {
+  Playbook(const Codes& codes, const Tree& tree) {
+    const std::size_t marks = codes.shape().win() + 1;
+    next_.resize(marks);  // the one row that all leaves share
     for (const Tree::Node& node : tree.nodes) {
-      nodes_.push_back({codes.index_of(node.guess), static_cast<std::uint32_t>(next_.size())});
-      if (!node.next.empty()) next_.resize(next_.size() + marks_ + 1);
+      const auto row = static_cast<std::uint32_t>(node.next.empty() ? 0 : next_.size());
+      nodes_.push_back({codes.index_of(node.guess), row});
+      if (row > 0) next_.resize(row + marks);
       for (const auto& [score, child] : node.next) {
-        next_[nodes_.back().first_next + mark_of(score.black, score.white)] = child;
+        next_[row + mark_of(score.black, score.white)] = child;
       }
     }
   }
 
   [[nodiscard]] Index guess(std::uint32_t node) const { return nodes_[node].guess; }
 
-  /// Some secret must lead to this node and give this losing mark.
+  /// 0 if nothing follows that mark.
   [[nodiscard]] std::uint32_t next(std::uint32_t node, Mark mark) const {
     return next_[nodes_[node].first_next + mark];
   }
@@ -37,7 +41,6 @@ class Playbook {
     std::uint32_t first_next;
   };
 
-  std::size_t marks_;
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> next_;
 };
@@ -52,6 +55,10 @@ inline void keep_matching(const Codes& codes, Secrets secrets, Index guess, Mark
     count += codes.mark(guess, secret) == mark ? 1 : 0;
   }
   kept.resize(count);
+}
+
+Index draw_code(auto& chance, Secrets codes) {
+  return codes[chance.below(static_cast<std::uint32_t>(codes.size()))];
 }
 
 /// What a game is played with. Without a playbook, each guess but a given opening is a random
@@ -70,7 +77,7 @@ struct Round {
   /// The number of guesses, and whether that is within the turns.
   std::pair<std::uint32_t, bool> play(auto& chance) const {
     const Codes& codes = board->codes;
-    const Index secret = pick(chance, codes.secrets());
+    const Index secret = draw_code(chance, codes.secrets());
     chance.tell([&] { return fmt::format("The secret is {}.", name(secret)); });
     const std::uint32_t guesses =
         board->playbook ? follow_playbook(chance, secret) : guess_at_random(chance, secret);
@@ -84,10 +91,6 @@ struct Round {
  private:
   [[nodiscard]] std::string name(Index code) const {
     return spell(board->codes.shape(), board->codes[code].pegs);
-  }
-
-  static Index pick(auto& chance, Secrets codes) {
-    return codes[chance.below(static_cast<std::uint32_t>(codes.size()))];
   }
 
   Mark make_guess(auto& chance, std::uint32_t number, Index guess, Index secret) const {
@@ -111,7 +114,8 @@ struct Round {
     std::vector<Index> kept;
     Secrets possible = board->codes.secrets();
     for (std::uint32_t number = 1;; ++number) {
-      const Index guess = number == 1 && board->opening ? *board->opening : pick(chance, possible);
+      const Index guess =
+          number == 1 && board->opening ? *board->opening : draw_code(chance, possible);
       const Mark mark = make_guess(chance, number, guess, secret);
       if (guess == secret) return number;
       keep_matching(board->codes, possible, guess, mark, kept);

@@ -14,9 +14,10 @@ constexpr std::int64_t kMaxDepthLimit = 40;
 
 Shape read_shape(RuleReader& reader) {
   Shape shape;
-  shape.pegs = static_cast<std::uint32_t>(reader.integer("pegs", 4, 1, kMaxPegs, "in a code"));
+  shape.pegs =
+      static_cast<std::uint32_t>(reader.integer("pegs", 4, 1, kMaxPegs, "the length of a code"));
   shape.colors = static_cast<std::uint32_t>(
-      reader.integer("colors", 6, 1, kMaxColors, "they are numbered from 0"));
+      reader.integer("colors", 6, 1, kMaxColors, "how many colours there are, numbered from 0"));
   shape.repeats = reader.boolean("repeats", true, "whether a code may use a colour twice");
   const char* blamed = reader.find("pegs") ? "pegs" : "colors";
   if (!shape.repeats && shape.colors < shape.pegs) {

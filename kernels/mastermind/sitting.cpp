@@ -33,7 +33,7 @@ class Sitting {
   }
 
   void person_guesses(Adviser adviser) {
-    const Index secret = pick(codes_.secrets());
+    const Index secret = draw_code(chance_, codes_.secrets());
     while (turns_.size() < rules_.turns) {
       const std::vector<Index> before = possible();
       const auto read = [&](const std::string& reply) {
@@ -90,8 +90,6 @@ class Sitting {
     return ask_until_valid(person_, prompt, read).has_value();
   }
 
-  Index pick(Secrets codes) { return codes[chance_.below(codes.size())]; }
-
   [[nodiscard]] std::string paint(std::string_view text, std::uint8_t color) const {
     // The colours 0 to 7 are the terminal's own, in its order.
     const int shade = static_cast<int>(Colour::kBlack) + color;
@@ -128,7 +126,8 @@ class Sitting {
   }
 
   Index next_guess(Secrets left) {
-    if (!board_.playbook) return turns_.empty() && board_.opening ? *board_.opening : pick(left);
+    if (!board_.playbook)
+      return turns_.empty() && board_.opening ? *board_.opening : draw_code(chance_, left);
     std::uint32_t node = 0;
     for (const Turn& turn : turns_) node = board_.playbook->next(node, turn.mark);
     return board_.playbook->guess(node);

@@ -141,7 +141,6 @@ Shortlist Surveyor::list_by_sizes(const Position& position, Reach reach, Total b
       list.rest = std::min(list.rest, lower);
     }
   }
-  std::ranges::sort(list.candidates);
   return list;
 }
 
@@ -160,16 +159,18 @@ Shortlist Surveyor::list_consistent(const Position& position, Reach reach, Total
       list.rest = std::min(list.rest, lower);
     }
   }
-  std::ranges::sort(list.candidates);
   return list;
 }
 
 Shortlist Surveyor::shortlist(const Position& position, Reach reach, Total bound) {
-  if (consistent_) return list_consistent(position, reach, bound);
-  Shortlist list = sizes_matter(position, reach) ? list_by_sizes(position, reach, bound)
-                                                 : list_by_parts(position, reach, bound);
-  if (list.candidates.size() * position.size() >= kSymmetryFrom) {
+  Shortlist list = consistent_                     ? list_consistent(position, reach, bound)
+                   : sizes_matter(position, reach) ? list_by_sizes(position, reach, bound)
+                                                   : list_by_parts(position, reach, bound);
+  if (!consistent_ && list.candidates.size() * position.size() >= kSymmetryFrom) {
     keep_distinct(codes_, position.secrets, list.candidates);
+  }
+  if (!std::ranges::is_sorted(list.candidates, {}, &Candidate::rank)) {
+    std::ranges::sort(list.candidates, {}, &Candidate::rank);
   }
   return list;
 }

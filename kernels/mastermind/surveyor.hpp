@@ -12,7 +12,8 @@ struct Candidate {
   Total lower;  ///< no strategy that starts with this guess does better
   Index guess;
 
-  auto operator<=>(const Candidate&) const = default;
+  /// By bound, then by code.
+  [[nodiscard]] std::uint64_t rank() const { return std::uint64_t{lower} << 32 | guess; }
 };
 
 /// The guesses that might beat a bound. Their order depends on the position alone.

@@ -1,6 +1,8 @@
 #include "kernels/mastermind/symmetry.hpp"
 
+#include <memory>
 #include <numeric>
+#include <utility>
 
 namespace croupier::mastermind {
 namespace {
@@ -125,6 +127,12 @@ class SymmetryFinder {
   int tries_left_ = 0;
 };
 
+bool uses_any(const Code& code, std::uint32_t pegs, std::uint32_t colors) {
+  std::uint32_t used = 0;
+  for (std::uint32_t peg = 0; peg < pegs; ++peg) used |= 1U << code.pegs[peg];
+  return (used & colors) != 0;
+}
+
 }  // namespace
 
 std::vector<Index> distinct_guesses(const Codes& codes, Secrets secrets,
@@ -135,23 +143,19 @@ std::vector<Index> distinct_guesses(const Codes& codes, Secrets secrets,
   if (spare == 0 && generators.empty()) return {guesses.begin(), guesses.end()};
 
   std::vector<Index> distinct;
-  std::vector<bool> seen(codes.size());
-  std::vector<Index> orbit;
+  std::vector<std::uint8_t> seen(codes.size());
+  const std::unique_ptr<Index[]> orbit(new Index[codes.size() + 1]);
   for (const Index guess : guesses) {
-    std::uint32_t colors = 0;
-    for (std::uint32_t peg = 0; peg < codes.shape().pegs; ++peg) {
-      colors |= 1U << codes[guess].pegs[peg];
-    }
-    if (seen[guess] || (colors & spare) != 0) continue;
+    if (seen[guess] != 0 || (spare != 0 && uses_any(codes[guess], codes.shape().pegs, spare)))
+      continue;
     distinct.push_back(guess);
-    seen[guess] = true;
-    for (orbit.assign(1, guess); !orbit.empty();) {
-      const Index code = orbit.back();
-      orbit.pop_back();
+    seen[guess] = 1;
+    orbit[0] = guess;
+    for (std::size_t done = 0, found = 1; done < found; ++done) {
       for (const Relabelling& generator : generators) {
-        const Index image = generator.image(codes, code);
-        if (!seen[image]) orbit.push_back(image);
-        seen[image] = true;
+        const Index image = generator.image(codes, orbit[done]);
+        orbit[found] = image;
+        found += 1 - std::exchange(seen[image], 1);  // a branch here would be a coin toss
       }
     }
   }

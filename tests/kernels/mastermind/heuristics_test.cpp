@@ -51,7 +51,16 @@ TEST_CASE("a simulation agrees with its own strategy, and not with another") {
   CHECK(verdict_after(*optimal, 200'000) == "agrees");
   CHECK(verdict_on(*optimal, tallies_of(*make({"turns=4"}), {0, 200'000})) == "disagrees");
   CHECK(verdict_after(*make({}, "bulls-and-cows"), 100'000) == "agrees");
-  CHECK(kernel_mismatch(*optimal).empty());
+}
+
+TEST_CASE("games played side by side tally as they do one by one") {
+  CHECK(kernel_mismatch(*make({"turns=4"})).empty());
+  CHECK(kernel_mismatch(*make({"pegs=5", "colors=7", "strategy=first-consistent"})).empty());
+  check_property(10, [] {
+    Sets sets = sets_of(pick_game(200));
+    sets.push_back(fmt::format("turns={}", pick(1, 6)));
+    RC_ASSERT(kernel_mismatch(*make(sets)).empty());
+  });
 }
 
 TEST_CASE("random-consistent is simulated, and has no exact answer") {

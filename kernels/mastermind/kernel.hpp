@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/game/player.hpp"
+#include "kernels/mastermind/round.hpp"
+
+namespace croupier::mastermind {
+
+/// Plays a block of games side by side, a guess at a time. The board must have a playbook.
+std::unique_ptr<Player> kernel_player(const Round& round, Stream stream, Isa isa);
+
+}  // namespace croupier::mastermind
