@@ -7,9 +7,9 @@ namespace {
 
 void list_codes(const Shape& shape, Code& code, std::uint32_t peg, std::vector<Code>& codes) {
   if (peg == shape.pegs) return codes.push_back(code);
-  for (std::uint8_t color = 0; color < shape.colors; ++color) {
+  for (std::uint32_t color = 0; color < shape.colors; ++color) {
     if (!shape.repeats && code.uses[color] > 0) continue;
-    code.pegs[peg] = color;
+    code.pegs[peg] = static_cast<std::uint8_t>(color);
     ++code.uses[color];
     list_codes(shape, code, peg + 1, codes);
     --code.uses[color];

@@ -21,7 +21,7 @@ class MastermindGame final : public RoundGame<Round> {
 
   Solution exact(Search& search) override {
     if (rules_.method == Method::kRandomConsistent) {
-      throw OutOfReach("strategy: random-consistent has no exact answer; simulate it instead");
+      throw OutOfReach("random-consistent is not solved, only played; simulate it instead");
     }
     return rules_.method == Method::kOptimal ? best(search) : tree_solution(rules_, tree(search));
   }
@@ -51,7 +51,7 @@ class MastermindGame final : public RoundGame<Round> {
   [[nodiscard]] std::uint64_t default_trials() const override {
     if (rules_.method != Method::kRandomConsistent) return 50'000'000;
     std::uint64_t trials = 10'000'000;  // each of these marks every secret
-    while (trials * board_->codes.size() > 2'000'000'000) trials /= 10;
+    while (trials * board_->codes.size() > 500'000'000) trials /= 10;
     return trials;
   }
 

@@ -100,6 +100,7 @@ Score parse_score(const Shape& shape, std::string_view text) {
 Pegs read_code(const Shape& shape, const Field& field) {
   const std::string text = field.is_list() ? "" : field.text();
   std::vector<std::uint32_t> colors;
+  colors.reserve(field.items.size());
   for (const Field& item : field.items) {
     colors.push_back(static_cast<std::uint32_t>(item.integer(0, shape.colors - 1)));
   }

@@ -81,10 +81,10 @@ class Referee {
       if (!std::ranges::binary_search(excluded_, secret)) play(secret);
       return;
     }
-    for (std::uint8_t color = 0; color < shape_.colors && !card_.failure; ++color) {
+    for (std::uint32_t color = 0; color < shape_.colors && !card_.failure; ++color) {
       if (!shape_.repeats && std::count(secret.begin(), secret.begin() + placed, color) > 0)
         continue;
-      secret[placed] = color;
+      secret[placed] = static_cast<std::uint8_t>(color);
       play_from(secret, placed + 1);
     }
   }

@@ -18,7 +18,7 @@ class Sitting {
 
   void introduce() {
     std::string colors;
-    for (std::uint8_t color = 0; color < rules_.shape.colors; ++color) {
+    for (std::uint32_t color = 0; color < rules_.shape.colors; ++color) {
       const std::string_view letter = color < 7 ? kColorLetters.substr(color, 1) : "";
       colors += ' ' + paint(fmt::format("{}{}{}", color, letter.empty() ? "" : "=", letter), color);
     }
@@ -90,9 +90,9 @@ class Sitting {
     return ask_until_valid(person_, prompt, read).has_value();
   }
 
-  [[nodiscard]] std::string paint(std::string_view text, std::uint8_t color) const {
+  [[nodiscard]] std::string paint(std::string_view text, std::uint32_t color) const {
     // The colours 0 to 7 are the terminal's own, in its order.
-    const int shade = static_cast<int>(Colour::kBlack) + color;
+    const std::uint32_t shade = static_cast<std::uint32_t>(Colour::kBlack) + color;
     return person_.paint(text, color < 8 ? static_cast<Colour>(shade) : Colour::kPlain);
   }
 

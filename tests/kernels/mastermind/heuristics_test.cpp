@@ -64,15 +64,16 @@ TEST_CASE("games played side by side tally as they do one by one") {
 }
 
 TEST_CASE("random-consistent is simulated, and has no exact answer") {
-  // With one peg it tries the colours in a random order, as first-consistent does on average.
-  const auto random = make({"pegs=1", "strategy=random-consistent"});
-  CHECK(verdict_on(*make({"pegs=1", "strategy=first-consistent"}),
-                   tallies_of(*random, {0, 100'000})) == "agrees");
+  constexpr int kTrials = 100'000;
+  const naive::Game game{3, 4};
+  Sets sets = sets_of(game);
+  sets.emplace_back("strategy=random-consistent");
+  const auto random = make(sets);
+  const Moments sums = tallies_of(*random, {0, kTrials}).at(0).entries.at(0);
+  const double mean = to_double(sums.sum) / kTrials;
+  const double error = std::sqrt((to_double(sums.squares) / kTrials - mean * mean) / kTrials);
+  CHECK(mean == Approx(naive::Solver(game).random_total() / 64).margin(5 * error));
   CHECK_THAT(refusal_of<OutOfReach>([&] { exact_of(*random); }), ContainsSubstring("simulate it"));
-
-  const auto classic = make({"strategy=random-consistent"});
-  const Tally tally = tallies_of(*classic, {0, 20'000}).at(0);
-  CHECK(to_double(tally.entries.at(0).sum) / 20'000 == Approx(4.638).margin(0.03));
 }
 
 TEST_CASE("a replay names the secret, and each guess with its mark") {

@@ -8,9 +8,8 @@ namespace croupier::mastermind {
 namespace {
 
 std::vector<Index> every_nth(const Codes& codes, std::size_t count) {
-  std::vector<Index> some;
-  for (std::size_t i = 0; i < count; ++i)
-    some.push_back(static_cast<Index>(i * codes.size() / count));
+  std::vector<Index> some(count);
+  for (std::size_t i = 0; i < count; ++i) some[i] = static_cast<Index>(i * codes.size() / count);
   return some;
 }
 

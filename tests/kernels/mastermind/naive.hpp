@@ -88,7 +88,21 @@ class Solver {
     return follow(name, secrets_);
   }
 
+  /// The total on average, if each guess is a random one of the possible secrets.
+  [[nodiscard]] double random_total() const { return random_total(secrets_); }
+
  private:
+  [[nodiscard]] double random_total(const Set& set) const {
+    double below = 0;
+    for (const int guess : set) {
+      for (const auto& [mark, part] : split(set, guess)) {
+        if (part.front() != guess) below += random_total(part);
+      }
+    }
+    const auto size = static_cast<double>(set.size());
+    return size + below / size;
+  }
+
   [[nodiscard]] std::map<std::pair<int, int>, Set> split(const Set& set, int guess) const {
     std::map<std::pair<int, int>, Set> parts;
     for (const int secret : set) parts[marks_[guess][secret]].push_back(secret);

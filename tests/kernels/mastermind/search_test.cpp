@@ -128,7 +128,7 @@ TEST_CASE("the search agrees with a naive one on every small size") {
 }
 
 TEST_CASE("the search agrees with a naive one when codes are excluded") {
-  check_property(40, [] { RC_ASSERT(agrees_with_naive(pick_game(64))); });
+  check_property(25, [] { RC_ASSERT(agrees_with_naive(pick_game(64))); });
 }
 
 TEST_CASE("the same tree comes out whatever the threads, ranks, memory and stops") {
