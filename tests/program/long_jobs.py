@@ -80,7 +80,8 @@ def worker_ticks(process: int) -> int:
     """The CPU time of a process, less that of its first thread, which only reads letters."""
 
     def ticks(path: str) -> int:
-        return int(Path(path).read_text().rpartition(")")[2].split()[11])
+        user, system = Path(path).read_text().rpartition(")")[2].split()[11:13]
+        return int(user) + int(system)
 
     return ticks(f"/proc/{process}/stat") - ticks(f"/proc/{process}/task/{process}/stat")
 

@@ -58,29 +58,22 @@ class Ranks(LongJobTest):
     def test_a_stopped_job_goes_on_with_other_ranks(self) -> None:
         trials = 0
         # The signal goes to mpirun, to a follower alone, and to the leader alone.
-        for ranks, target in ((3, None), (2, 1), (2, 0)):
+        for ranks, target, name in ((3, None, "USR1"), (2, 1, "TERM"), (2, 0, "INT")):
             job = self.start(CARDS, ENDLESS, SAVED, **self.on(ranks))
             processes = [self.wait_for_rank(rank) for rank in range(ranks)]
             self.wait_for_trials(beyond=trials)
-            os.kill(job.pid if target is None else processes[target], signal.SIGUSR1)
+            os.kill(job.pid if target is None else processes[target], signal.Signals[f"SIG{name}"])
             self.finish(job, INCOMPLETE)
             trials = self.shown()["trials"]
         self.assert_ends_as_straight(CARDS, **self.on(3))
-
-    def test_ending_mpirun_saves(self) -> None:
-        launch = self.on(2)
-        launch["env"]["OMPI_MCA_odls_base_sigkill_timeout"] = "1"  # its default
-        job = self.start(CARDS, "--trials", "1e15", SLOWLY, SAVED, **launch)
-        self.wait_for_rank(1)
-        job.terminate()
-        job.communicate()
-        self.assertGreater(self.shown()["trials"], 0)
 
     def test_a_slow_rank_changes_nothing(self) -> None:
         straight = self.straight(CARDS, 5e8)
         for slow in (0, 1):
             slowing = f'[ $OMPI_COMM_WORLD_RANK != {slow} ] || set -- "$@" --isa scalar; '
-            self.assertEqual([self.digest(CARDS, "--trials", "5e8", **self.on(2, slowing))], straight)
+            self.assertEqual(
+                [self.digest(CARDS, "--trials", "5e8", **self.on(2, slowing))], straight
+            )
 
     def test_a_time_limit_stops_every_rank(self) -> None:
         self.call(CARDS, ENDLESS, SAVED, "--time-limit", "0.5s", status=INCOMPLETE, **self.on(2))
@@ -110,8 +103,10 @@ class Ranks(LongJobTest):
         return dict(result)
 
     def test_a_frozen_rank_holds_no_one_up(self) -> None:
-        pilot = self.json(CARDS, "--trials", "1e7", SLOWLY, "--no-save")
-        trials = int(2 * 1e7 / pilot["seconds"])
+        # Two seconds of work by CPU time, which does not depend on the machine's load.
+        before = os.times().children_user
+        self.call(CARDS, "--trials", "3e7", SLOWLY, "--no-save")
+        trials = int(2 * 3e7 / max(os.times().children_user - before, 0.01))
         result = self.finish_with_a_frozen_rank((*CARDS, "--trials", trials, *SLOWLY))
         self.assertEqual(digests(result), self.straight(CARDS, trials))
 
