@@ -8,22 +8,27 @@
 namespace croupier::mastermind {
 namespace {
 
+constexpr std::size_t kQuickSecrets = 100;
 constexpr std::size_t kQuickPairs = 500'000;  // of a guess and a secret
 constexpr std::size_t kAdviserMemory = std::size_t{64} << 20;
 
 }  // namespace
 
 bool is_quick_to_solve(const Rules& rules) {
-  // Many colours make deep trees, and several exclusions leave many openings to tell apart.
-  const std::uint64_t codes = rules.shape.codes();
-  return codes <= 256 || (codes <= 2401 && rules.shape.colors <= 8 && rules.excluded.size() <= 1);
+  // Trees are deep with many colours, and with many pegs that all differ, since whites then tell
+  // little. Several exclusions leave many openings to tell apart.
+  const Shape& shape = rules.shape;
+  const bool is_shallow = shape.colors <= 8 && (shape.repeats || shape.pegs <= 4);
+  return shape.codes() <= 256 ||
+         (shape.codes() <= 2401 && is_shallow && rules.excluded.size() <= 1);
 }
 
 Adviser::Adviser(const Rules& rules, const Codes& codes, const Search& search)
     : rules_(rules), codes_(codes), search_(search) {}
 
 std::string Adviser::judge(Secrets possible, Index guess) {
-  const bool is_quick = is_quick_to_solve(rules_) || possible.size() * codes_.size() <= kQuickPairs;
+  const bool is_quick = is_quick_to_solve(rules_) ||
+                        possible.size() <= std::min(kQuickSecrets, kQuickPairs / codes_.size());
   return is_quick && codes_.size() <= Solver::kMaxCodes ? judge_by_search(possible, guess)
                                                         : judge_by_entropy(possible, guess);
 }

@@ -195,6 +195,13 @@ TEST_CASE("a stopped search is not simulated as if it were optimal") {
   CHECK_FALSE(best_of({"max_depth=5"}, search).strategy.contains("tree"));
 }
 
+TEST_CASE("verify is offered only the searches that are quick") {
+  CHECK(make({}, "mastermind-7")->optimizes_quickly());
+  CHECK_FALSE(make({}, "bulls-and-cows")->optimizes_quickly());
+  CHECK_FALSE(make({"pegs=6", "repeats=false"})->optimizes_quickly());
+  CHECK_FALSE(make({"exclude=0012,3345"})->optimizes_quickly());
+}
+
 TEST_CASE("a search past the limit is refused, with the limit") {
   CHECK_THAT(refusal_of<OutOfReach>([] { optimum_of(*make({"pegs=6"})); }),
              ContainsSubstring("at most 32768 codes"));
