@@ -24,6 +24,13 @@ class Lease {
     return granted_ && trials_left <= *granted_ / 2;
   }
 
+  /// Whether the work in hand will outlast a few naps.
+  [[nodiscard]] bool is_ample(std::uint64_t chunks_left) const {
+    const double seconds_left =
+        seconds_ * static_cast<double>(chunks_left) / static_cast<double>(chunks_);
+    return granted_ && recent_chunks_ > 0 && seconds_left > 6 * kPostNap.count();
+  }
+
   /// The chunks that would last the lease, at this rank's recent speed.
   std::uint64_t renew(std::uint64_t chunks_played) {
     granted_.reset();
@@ -175,7 +182,10 @@ class Follower final : private Search {
     }
     if (stop().requested()) return queue.abandon();
     if (is_over_) return queue.close();
-    if (!lease.is_due(queue.trials_left())) return;
+    if (!lease.is_due(queue.trials_left())) {
+      if (lease.is_ample(queue.trials_left() / chunk)) std::this_thread::sleep_for(kPostNap);
+      return;
+    }
 
     const Harvest harvest = shift.collect();
     Json letter = harvest_letter(harvest, task.game);

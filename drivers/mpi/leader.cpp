@@ -52,7 +52,13 @@ class SharedTrials {
       read_letters();
       tick();
     };
-    crew_.attend([&] { shift.work(); }, serve, kPostPeriod);
+    const Stopwatch watch;
+    const std::uint64_t trials = queue_.trials_left();
+    const Action serve_and_nap = [&] {
+      serve();
+      if (is_mid_run(watch.seconds(), trials)) std::this_thread::sleep_for(kPostNap);
+    };
+    crew_.attend([&] { shift.work(); }, serve_and_nap, kPostPeriod);
     orders_.close();
     while (!debts_.empty() && !crew_.stop().requested()) race_for(debts_.begin()->first, serve);
     await_last_letters(debts_, serve);
@@ -60,6 +66,14 @@ class SharedTrials {
   }
 
  private:
+  /// Leases are short at the start and near the end. In between, followers ask well ahead.
+  [[nodiscard]] bool is_mid_run(double seconds, std::uint64_t trials) const {
+    const auto left = static_cast<double>(queue_.trials_left());
+    const auto dealt = static_cast<double>(trials) - left;
+    return !crew_.stop().requested() && seconds > kShortestLeaseSeconds &&
+           seconds * left > 2 * kShortestLeaseSeconds * dealt;
+  }
+
   void read_letters() {
     while (const auto letter = orders_.next_letter()) {
       const bool is_last = !letter->body.contains("want");

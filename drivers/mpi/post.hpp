@@ -11,6 +11,9 @@ namespace croupier {
 /// How often a rank looks for letters. MPI's own waits spin, which would take a core from the game.
 inline constexpr std::chrono::milliseconds kPostPeriod{2};
 
+/// An added pause while no letter can be urgent. Waking at every period costs 2% of a core.
+inline constexpr std::chrono::duration<double> kPostNap{0.025};
+
 struct Letter {
   unsigned from;
   Json body;
@@ -35,11 +38,11 @@ class Post {
   std::optional<Letter> receive();
 
  private:
-  struct Outbox;
+  struct Boxes;
 
   unsigned rank_ = 0;
   unsigned ranks_ = 1;
-  std::unique_ptr<Outbox> outbox_;
+  std::unique_ptr<Boxes> boxes_;
 };
 
 }  // namespace croupier

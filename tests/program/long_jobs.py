@@ -37,6 +37,9 @@ OPEN_MPI = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    # So that most letters need both sides' attention, as long ones do on a network.
+    "OMPI_MCA_btl_vader_eager_limit": "256",
+    "OMPI_MCA_btl_vader_rndv_eager_limit": "256",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
 }
