@@ -38,7 +38,7 @@ struct TrialRange {
   bool operator==(const TrialRange&) const = default;
 };
 
-/// Plays trials, for one thread. It holds scratch space and nothing that a result depends on.
+/// Plays trials, for one thread. What one trial shows never depends on those before it.
 class Player {
  public:
   virtual ~Player() = default;
@@ -46,7 +46,15 @@ class Player {
   /// `trials` is not empty and starts where a sample does; it may cut its last walker short.
   /// Throws Stopped soon after a request, or a ComputeError that names the trial whose rules threw.
   /// After either, the player is spent.
-  virtual Tallies play(TrialRange trials, const StopFlag& stop) = 0;
+  virtual void add(TrialRange trials, const StopFlag& stop) = 0;
+
+  /// The tallies of what was added since the last call. They cost as much as a block of trials.
+  virtual Tallies take() = 0;
+
+  Tallies play(TrialRange trials, const StopFlag& stop) {
+    add(trials, stop);
+    return take();
+  }
 };
 
 /// Hears a replay, a line at a time.

@@ -21,12 +21,13 @@ class RoundPlayer final : public Player {
   RoundPlayer(const Rules& rules, const std::vector<Quantity>& quantities, Stream stream, Isa isa)
       : rules_(rules), bits_(stream, isa), tallies_(quantities) {}
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
+  void add(TrialRange trials, const StopFlag& stop) override {
     bits_.obey(stop);
     for_each_lanes(trials.first, trials.end, kBlockLanes,
                    [&](Lanes lanes) { play_lanes(lanes, stop); });
-    return tallies_.take();
   }
+
+  Tallies take() override { return tallies_.take(); }
 
  private:
   // Flattened, so that the state of Chance stays in registers.

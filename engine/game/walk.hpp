@@ -44,11 +44,12 @@ class WalkPlayer final : public Player {
   WalkPlayer(const Rules& rules, Walk walk, std::size_t cells, Stream stream, Isa isa)
       : rules_(rules), walk_(walk), cells_(cells), bits_(stream, isa), accumulator_(cells) {}
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
+  void add(TrialRange trials, const StopFlag& stop) override {
     walk_.for_each_group(trials, kWidestGroup,
                          [&](Lanes lanes, std::uint64_t turns) { play_group(lanes, turns, stop); });
-    return {accumulator_.take()};
   }
+
+  Tallies take() override { return {accumulator_.take()}; }
 
  private:
   // Walkers go in step, to share columns of draws; few enough that their sums stay in the cache.

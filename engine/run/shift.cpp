@@ -55,8 +55,8 @@ Harvest Shift::play(Player& player, const Stride& piece) const {
     const std::uint32_t batch = task_.batching.batch_of(part.range.first / length);
     part.range.end = std::min(piece.range.end, task_.batching.first_sample(batch + 1) * length);
     if (part.size(chunk) == 0) continue;
-    Tallies tallies;
-    part.for_each_run(chunk, [&](TrialRange run) { merge_into(tallies, player.play(run, stop_)); });
+    part.for_each_run(chunk, [&](TrialRange run) { player.add(run, stop_); });
+    const Tallies tallies = player.take();
     harvest.trace[batch] = BatchSum::of(tallies, task_.objective);
     merge_into(harvest.tallies, tallies);
   }

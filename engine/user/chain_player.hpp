@@ -23,15 +23,15 @@ class ChainPlayer final : public Player {
               Stream stream, Isa isa)
       : played_(played), walk_{plan, kEnds ? 1 : 0}, bits_(stream, isa), tallies_(quantities) {}
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
+  void add(TrialRange trials, const StopFlag& stop) override {
     bits_.obey(stop);
-    Tallies total;
     walk_.for_each_group(trials, kWidestGroup, [&](Lanes lanes, std::uint64_t steps) {
       play_group(lanes, steps, stop);
-      if constexpr (!kEnds) merge_into(total, per_step(tallies_.take(), steps));
+      if constexpr (!kEnds) merge_into(walked_, per_step(tallies_.take(), steps));
     });
-    return kEnds ? tallies_.take() : total;
   }
+
+  Tallies take() override { return kEnds ? tallies_.take() : std::exchange(walked_, {}); }
 
  private:
   static constexpr bool kEnds = forms::kFormOf<Rules> == Form::kEndingChain;
@@ -83,6 +83,7 @@ class ChainPlayer final : public Player {
   Walk walk_;
   BlockBits bits_;
   OutcomeTallies tallies_;
+  Tallies walked_;  // of a chain that goes on
   std::vector<Walker> walkers_;
   std::vector<std::uint32_t> active_;
 };

@@ -109,9 +109,9 @@ class RulebookOf final : public Rulebook {
                 Isa isa)
         : played_(played), player_(played_, quantities, stream, isa) {}
 
-    Tallies play(TrialRange trials, const StopFlag& stop) override {
-      return player_.play(trials, stop);
-    }
+    void add(TrialRange trials, const StopFlag& stop) override { player_.add(trials, stop); }
+
+    Tallies take() override { return player_.take(); }
 
    private:
     Played<Rules> played_;

@@ -47,10 +47,19 @@ class KernelPlayer final : public Player {
       tables_.mixed[shape] = entry(shape, false);
       tables_.flush[shape] = entry(shape, true);
     }
+    counts_.resize(gains_.size());
   }
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
-    return {rules_.hands() == 1 ? play_hands(trials, stop) : play_sessions(trials, stop)};
+  void add(TrialRange trials, const StopFlag& stop) override {
+    rules_.hands() == 1 ? play_hands(trials, stop) : play_sessions(trials, stop);
+  }
+
+  Tallies take() override {
+    if (rules_.hands() != 1) return {sessions_.take()};
+    Histogram histogram;
+    for (std::size_t i = 0; i < counts_.size(); ++i)
+      histogram[gains_[i]] += std::exchange(counts_[i], 0);
+    return {Tally::of(std::move(histogram))};
   }
 
  private:
@@ -62,18 +71,14 @@ class KernelPlayer final : public Player {
     return hands_[0];
   }
 
-  Tally play_hands(TrialRange trials, const StopFlag& stop) {
-    std::vector<std::uint64_t> counts(gains_.size());
+  void play_hands(TrialRange trials, const StopFlag& stop) {
     for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
       draws_.seek(lanes);
-      count_bytes(isa_, deal(lanes, stop), lanes.count, counts);
+      count_bytes(isa_, deal(lanes, stop), lanes.count, counts_);
     });
-    Histogram histogram;
-    for (std::size_t i = 0; i < counts.size(); ++i) histogram[gains_[i]] += counts[i];
-    return Tally::of(std::move(histogram));
   }
 
-  Tally play_sessions(TrialRange trials, const StopFlag& stop) {
+  void play_sessions(TrialRange trials, const StopFlag& stop) {
     std::vector<std::int64_t> totals;
     ByteTable counts(gains_.size(), kBlockLanes);
     for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
@@ -87,7 +92,6 @@ class KernelPlayer final : public Player {
       }
       for (const std::int64_t total : totals) sessions_.add(total);
     });
-    return sessions_.take();
   }
 
   ByteDraws draws_;
@@ -95,6 +99,7 @@ class KernelPlayer final : public Player {
   Isa isa_;
   ByteTable hands_;
   std::vector<std::int64_t> gains_;
+  std::vector<std::uint64_t> counts_;  // of single hands, for each of those
   ShapeTables tables_;
   IntegerAccumulator sessions_;
 };

@@ -38,18 +38,22 @@ class KernelPlayer final : public Player {
     for (const auto lead : leads_of(rules)) table_.leads.push_back(static_cast<std::uint8_t>(lead));
   }
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
-    std::vector<std::uint64_t> counts(rules_.throws + 1);
-    std::uint64_t wins = 0;
+  void add(TrialRange trials, const StopFlag& stop) override {
     for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
       stop.throw_if_requested();
       const MatchLanes matches = play_matches(lanes);
-      count_bytes(isa_, matches.my_points, lanes.count, counts);
-      wins += count_wins(isa_, matches);
+      count_bytes(isa_, matches.my_points, lanes.count, counts_);
+      wins_ += count_wins(isa_, matches);
     });
-    Histogram points;
-    for (std::uint32_t score = 0; score < counts.size(); ++score) points[score] = counts[score];
-    return {Tally::of(std::move(points)), Tally::of({{0, trials.size() - wins}, {1, wins}})};
+  }
+
+  Tallies take() override {
+    Histogram scores;
+    for (std::uint32_t score = 0; score < counts_.size(); ++score)
+      scores[score] = std::exchange(counts_[score], 0);
+    const Tally points = Tally::of(std::move(scores));
+    const std::uint64_t wins = std::exchange(wins_, 0);
+    return {points, Tally::of({{0, points.samples - wins}, {1, wins}})};
   }
 
  private:
@@ -82,6 +86,8 @@ class KernelPlayer final : public Player {
   std::vector<std::uint32_t> pack_;  // the bounds of the rolls that share a draw
   ByteTable columns_;
   LeadTable table_;
+  std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(rules_.throws + 1);  // by points
+  std::uint64_t wins_ = 0;
 };
 
 }  // namespace

@@ -75,28 +75,32 @@ class KernelPlayer final : public Player {
         rules_(rules),
         isa_(isa),
         bounds_(rules.offers() + 1, static_cast<std::uint32_t>(rules.values.size())),
-        table_(bounds_.size(), kBlockLanes) {
+        table_(bounds_.size(), kBlockLanes),
+        counts_(count_endings(rules)) {
     for (const std::int64_t threshold : rules.thresholds) {
       const auto index = std::ranges::lower_bound(rules.values, threshold) - rules.values.begin();
       lowest_kept_.push_back(static_cast<std::uint8_t>(index));
     }
   }
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
+  void add(TrialRange trials, const StopFlag& stop) override {
     const std::uint32_t values = bounds_.front();
-    std::vector<std::uint64_t> counts(count_endings(rules_));
     for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
       stop.throw_if_requested();
       draws_.seek(lanes);
       draws_.draw(bounds_, table_.columns());
       CROUPIER_DISPATCH(isa_, play_offers, table_.columns(), lowest_kept_,
                         rules_.cost_in_units == 0 ? 0 : values, lanes.count);
-      count_bytes(isa_, table_[rules_.offers()], lanes.count, counts);
+      count_bytes(isa_, table_[rules_.offers()], lanes.count, counts_);
     });
+  }
+
+  Tallies take() override {
+    const std::uint32_t values = bounds_.front();
     Histogram gains;
-    for (std::size_t ending = 0; ending < counts.size(); ++ending) {
+    for (std::size_t ending = 0; ending < counts_.size(); ++ending) {
       gains[rules_.gain_in_units(rules_.values[ending % values], ending / values)] +=
-          counts[ending];
+          std::exchange(counts_[ending], 0);
     }
     return {Tally::of(std::move(gains))};
   }
@@ -108,6 +112,7 @@ class KernelPlayer final : public Player {
   std::vector<std::uint32_t> bounds_;
   std::vector<std::uint8_t> lowest_kept_;
   ByteTable table_;
+  std::vector<std::uint64_t> counts_;  // of each ending
 };
 
 }  // namespace

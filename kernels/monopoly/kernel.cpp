@@ -94,7 +94,7 @@ class KernelPlayer final : public Player {
         walkers_(kWalkerColumns + (rules.cycled ? kDecks * rules.most_cards() : 0),
                  kWalkersInStep) {}
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
+  void add(TrialRange trials, const StopFlag& stop) override {
     walk_.for_each_group(trials, kWalkersInStep, [&](Lanes lanes, std::uint64_t turns) {
       start_walkers(lanes, turns);
       try {
@@ -103,8 +103,9 @@ class KernelPlayer final : public Player {
         blame_slowest_walker(lanes, turns);
       }
     });
-    return {counts_.take()};
   }
+
+  Tallies take() override { return {counts_.take()}; }
 
  private:
   /// The kernel fails only on a turn that all but never ends.
