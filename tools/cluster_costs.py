@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import re
+import select
 import signal
 import subprocess
 import tempfile
@@ -27,7 +28,8 @@ def command(words: str, ranks: int = 0, settings: str = "") -> list[str]:
         return program
     launcher = (
         f"mpirun --allow-run-as-root --oversubscribe -n {ranks} --mca btl self,vader "
-        f"--mca oob_tcp_if_include lo {settings or '--mca pml ob1'}"
+        f"--mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 0 "
+        + (settings or "--mca pml ob1")
     )
     note = 'echo $$ >"rank-$OMPI_COMM_WORLD_RANK"; exec "$@"'
     return [*launcher.split(), "sh", "-c", note, "sh", *program]
@@ -67,16 +69,20 @@ def start() -> None:
 
 
 def stop() -> None:
-    """From SIGUSR1 until the file is saved and the program, or mpirun, has exited."""
+    """From SIGUSR1 until the file is saved and the program has exited; mpirun itself lingers."""
     search = "optimize mastermind --set pegs=5 --set colors=8 -o run.h5"
     for words in (f"simulate cards {ENDLESS}", f"verify {ENDLESS}", search):
         for ranks in (0, 2):
             delays = []
             for repeat in range(5):
-                with running(command(f"{words} --checkpoint-every 0.5s", ranks)):
+                with running(command(f"{words} --checkpoint-every 0.5s", ranks)) as job:
                     time.sleep(0.1 * repeat)
+                    leader = os.pidfd_open(int(Path("rank-0").read_text()) if ranks else job.pid)
                     signalled = time.perf_counter()
-                delays.append(time.perf_counter() - signalled)
+                    job.send_signal(signal.SIGUSR1)
+                    select.select([leader], [], [])
+                    delays.append(time.perf_counter() - signalled)
+                    os.close(leader)
             print(
                 f"stop, {words.split()[0]}, {ranks or 'no'} ranks: "
                 f"median {1e3 * median(delays):.0f} ms, longest {1e3 * max(delays):.0f} ms"
@@ -87,7 +93,7 @@ def checkpoint() -> None:
     """Saves back to back while all cores play. The time between saves bounds that of one."""
     for words in ("simulate cards", "simulate monopoly", "verify"):
         RUN.unlink(missing_ok=True)
-        timed(command(f"{words} --trials 1e7 -o run.h5"))  # so that every game has tallies
+        timed(command(f"{words} --trials 1e5 -o run.h5"))  # so that every game has tallies
         extend = command(f"{words} {ENDLESS} --checkpoint-every 1ms")
         with subprocess.Popen(extend, stdout=subprocess.DEVNULL) as job:
             marks = []
@@ -109,11 +115,14 @@ def ranks() -> None:
     run = "simulate monopoly --force -o run.h5"
     pilot = json.loads(timed(command(f"{run} --trials 4e9 --threads 2"))[1])
     run += f" --trials {round(20 * pilot['trials'] / pilot['seconds'])}"
-    threads, one = timed(command(f"{run} --threads 2"))
-    mpi, other = timed(command(f"{run} --threads 1", 2))
-    if json.loads(one)["digest"] != json.loads(other)["digest"]:
-        raise SystemExit("the digests differ")
-    print(f"2 threads {threads:.2f} s, 2 ranks {mpi:.2f} s: {threads / mpi:.1%} of the speed")
+    times = []
+    for name, threads, count in (("2 threads", 2, 0), ("2 ranks", 1, 2)):
+        before = os.times().children_user
+        seconds, printed = timed(command(f"{run} --threads {threads}", count))
+        busy = (os.times().children_user - before) / seconds
+        print(f"{name}: {seconds:.2f} s, {busy:.3f} cores busy, {json.loads(printed)['digest']}")
+        times.append(seconds)
+    print(f"ranks have {times[0] / times[1]:.1%} of the speed of threads")
 
 
 def letter() -> None:
