@@ -13,7 +13,7 @@
 namespace croupier::report {
 namespace {
 
-constexpr double kMostSpans = 120;
+constexpr std::size_t kMostSpans = 120;
 constexpr std::size_t kFewValues = 16;
 constexpr double kLeastVisibleShare = 0.004;  // of the tallest bar
 constexpr double kHeavySkew = 2;
@@ -40,34 +40,13 @@ Bars evenly_spaced(const std::string& name, std::vector<Bin> bins) {
   return bars;
 }
 
-/// To scale. A span is a whole number of the steps between values: otherwise some would hold one
-/// value more than others, and a smooth distribution would look like a comb.
-Bars to_scale(const std::string& name, const std::vector<Bin>& bins) {
-  std::vector<double> values;
-  values.reserve(bins.size());
-  for (const Bin& bin : bins) values.push_back(to_double(parse_rational(bin.label).value_or(0)));
-  const double range = values.back() - values.front();
-  double step = range;
-  for (std::size_t i = 1; i < values.size(); ++i) step = std::min(step, values[i] - values[i - 1]);
-  step = step > range * 1e-9 ? step : range > 0 ? range * 1e-9 : 1;
-
-  Bars bars{.axis = {name}, .pitch = step * std::max(1.0, std::ceil(range / step / kMostSpans))};
-  const double edge = values.front() - step / 2;
-  std::string lowest;
-  for (std::size_t i = 0; i < bins.size(); ++i) {
-    const double place = edge + (std::floor((values[i] - edge) / bars.pitch) + 0.5) * bars.pitch;
-    if (bars.places.empty() || place > bars.places.back()) {
-      bars.places.push_back(place);
-      lowest = bars.bins.emplace_back(bins[i]).label;
-      continue;
-    }
-    Bin& span = bars.bins.back();
-    span.label = fmt::format("{} to {}", lowest, bins[i].label);
-    if (span.simulated) *span.simulated += *bins[i].simulated;
-    if (span.exact) *span.exact += *bins[i].exact;
-  }
-  if (bars.bins.size() < bins.size())
+Bars to_scale(const std::string& name, const std::vector<Bin>& values) {
+  Spans spans = gather_in_spans(values, kMostSpans);
+  Bars bars{.axis = {name}, .bins = std::move(spans.bins), .pitch = spans.width};
+  for (const Bin& bin : bars.bins) bars.places.push_back(bin.place);
+  if (bars.bins.size() < values.size()) {
     bars.caption = fmt::format("Values are gathered in spans of {:.4g}. ", bars.pitch);
+  }
   return bars;
 }
 
@@ -134,7 +113,7 @@ Html draw_bins(const Bars& bars, bool is_logarithmic, Panel& panel) {
 Html distribution_figure(const Measure& measure) {
   const std::string& name = measure.quantity.name;
   if (measure.quantity.range == Quantity::Range::kZeroOrOne) return {};  // the mean says it all
-  std::vector<Bin> values = bin_distribution(measure.run, measure.index, SIZE_MAX);
+  std::vector<Bin> values = bin_distribution(measure.run, measure.index);
   if (values.size() < 2) return {};
   const std::string trimmed = trim_tails(values);
   const Bars bars =

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "drivers/show/figures.hpp"
 
 namespace croupier {
@@ -18,7 +20,7 @@ std::string value_text(const Rational& value) {
 
 }  // namespace
 
-std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity, std::size_t most_bins) {
+std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity) {
   const Tallies tallies = run.simulation ? run.simulation->tallies() : Tallies{};
   const Tally* tally =
       !tallies.empty() && tallies[quantity].histogram ? &tallies[quantity] : nullptr;
@@ -33,30 +35,39 @@ std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity, std::siz
     masses[value].odds = odds;
   }
 
-  // Too many values are cut into spans of one width, so that the bars keep the shape.
-  const bool is_cut = masses.size() > most_bins;
-  const auto span_of = [&](const Rational& value) {
-    const Rational& lowest = masses.begin()->first;
-    const Integer span((value - lowest) * most_bins / (masses.rbegin()->first - lowest));
-    return std::min<std::size_t>(span.get_ui(), most_bins - 1);
-  };
   std::vector<Bin> bins;
-  for (auto first = masses.begin(); first != masses.end();) {
-    Mass mass = first->second;
-    auto last = first;
-    auto next = std::next(first);
-    for (; is_cut && next != masses.end() && span_of(next->first) == span_of(first->first);
-         last = next++) {
-      mass.count += next->second.count;
-      mass.odds += next->second.odds;
-    }
-    Bin& bin = bins.emplace_back();
-    bin.label = value_text(first->first) + (last == first ? "" : " to " + value_text(last->first));
+  for (const auto& [value, mass] : masses) {
+    Bin& bin = bins.emplace_back(Bin{value_text(value), to_double(value)});
     if (tally != nullptr) bin.simulated = to_double(fraction(mass.count, tally->samples));
     if (exact != nullptr) bin.exact = mass.odds;
-    first = next;
   }
   return bins;
+}
+
+Spans gather_in_spans(const std::vector<Bin>& values, std::size_t most) {
+  const double range = values.back().place - values.front().place;
+  double step = range;
+  for (std::size_t i = 1; i < values.size(); ++i)
+    step = std::min(step, values[i].place - values[i - 1].place);
+  step = range > 0 ? std::max(step, range * 1e-9) : 1;
+
+  Spans spans{{}, step * std::max(1.0, std::ceil(range / step / static_cast<double>(most)))};
+  const double edge = values.front().place - step / 2;
+  std::string lowest;
+  for (const Bin& value : values) {
+    const double place =
+        edge + (std::floor((value.place - edge) / spans.width) + 0.5) * spans.width;
+    if (spans.bins.empty() || place > spans.bins.back().place) {
+      spans.bins.emplace_back(value).place = place;
+      lowest = value.label;
+      continue;
+    }
+    Bin& span = spans.bins.back();
+    span.label = fmt::format("{} to {}", lowest, value.label);
+    if (span.simulated) *span.simulated += *value.simulated;
+    if (span.exact) *span.exact += *value.exact;
+  }
+  return spans;
 }
 
 }  // namespace croupier

@@ -11,12 +11,22 @@ namespace croupier {
 /// One value of a scalar, or several neighbours, with its share of the trials and its odds.
 struct Bin {
   std::string label;  ///< "5082", or "10 to 19"
-  std::optional<double> simulated;
-  std::optional<Rational> exact;
+  double place = 0;   ///< the value, or the middle of the span
+  std::optional<double> simulated{};
+  std::optional<Rational> exact{};
 };
 
-/// The simulated and the exact distribution of a run's quantity side by side, in at most
-/// `most_bins`. None if it has neither.
-std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity, std::size_t most_bins);
+/// The simulated and the exact distribution of a run's quantity side by side, in a bin for each
+/// value. None if it has neither.
+std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity);
+
+struct Spans {
+  std::vector<Bin> bins;  ///< of the spans that are not empty
+  double width;
+};
+
+/// Gathers two or more single values in about `most` spans of one width. That is a whole number of
+/// the steps between values, or some spans would hold more than others and draw a comb.
+Spans gather_in_spans(const std::vector<Bin>& values, std::size_t most);
 
 }  // namespace croupier

@@ -118,7 +118,8 @@ std::string distributions_text(const Run& run) {
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < run.quantities.size(); ++i) {
     if (run.quantities[i].range == Quantity::Range::kZeroOrOne) continue;  // the mean says it all
-    const std::vector<Bin> bins = bin_distribution(run, i, kMostBinsShown);
+    std::vector<Bin> bins = bin_distribution(run, i);
+    if (bins.size() > kMostBinsShown) bins = gather_in_spans(bins, kMostBinsShown).bins;
     if (bins.size() < 2) continue;
     const auto height = [](const Bin& bin) {
       return bin.simulated ? *bin.simulated : to_double(*bin.exact);
