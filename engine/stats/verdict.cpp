@@ -11,6 +11,7 @@ namespace croupier {
 namespace {
 
 constexpr double kErrorsForPower = 2.3263478740408408;  // the normal's 99th percentile
+constexpr double kRoundingShare = 1e-12;
 constexpr std::size_t kMaxCells = 256;
 
 /// How far an entry's mean may stray from its reference.
@@ -72,7 +73,9 @@ void conclude(Finding& finding, Verdict verdict, std::string reason = {}) {
 
 void judge_mean(const Evidence& evidence, std::size_t entry, const Estimate& estimate, double alpha,
                 const Standards& standards, Finding& finding) {
-  const Allowance allowed = allowance_for(evidence, entry, estimate, alpha);
+  Allowance allowed = allowance_for(evidence, entry, estimate, alpha);
+  // Real outcomes are rounded as the rules add them up, which shows where nothing else varies.
+  if (!evidence.tally.histogram) allowed.distance += kRoundingShare * std::abs(estimate.mean);
   EntryFinding& result = finding.entries.emplace_back();
   result.estimate = estimate;
   result.detectable = allowed.distance + kErrorsForPower * allowed.standard_error;

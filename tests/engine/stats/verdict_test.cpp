@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/tally/accumulators.hpp"
 #include "tests/catch.hpp"
 
 namespace croupier {
@@ -28,6 +29,18 @@ double chance_that(int throws, double p, Holds holds) {
     if (term > 1e-14 && holds(Histogram{{0, throws - hits}, {1, hits}})) chance += term;
   }
   return chance;
+}
+
+TEST_CASE("a real that never varies may miss its reference by a rounding, and no more") {
+  RealAccumulator tenths;
+  for (int i = 0; i < 1000; ++i) tenths.add(0.1);
+  const Tally tally = tenths.take();
+  const ExactValue exact = ExactValue::of({{0.1, 1}});
+  const auto verdict_on = [&](const Rational& claim) {
+    return judge(std::array{Evidence{kGain, tally, &exact, {claim}}}, {}).verdict;
+  };
+  CHECK(verdict_on(fraction(1, 10)) == Verdict::kAgrees);
+  CHECK(verdict_on(fraction(1'000'000'001, 10'000'000'000)) == Verdict::kDisagrees);
 }
 
 TEST_CASE("the false-alarm rate holds at every count and skewness, whatever is known") {
