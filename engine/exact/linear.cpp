@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "engine/core/error.hpp"
@@ -15,6 +17,7 @@
 namespace croupier {
 namespace {
 
+constexpr std::size_t kUnknownsSolvedAtOnce = 200;
 constexpr std::size_t kSubstitutionsPerRow = 40;
 
 class FlintMatrix {
@@ -71,12 +74,9 @@ std::optional<std::vector<Rational>> solve_by_substitution(const std::vector<Spa
   return right;
 }
 
-}  // namespace
-
-std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
-                                   const std::vector<Rational>& right) {
+std::vector<Rational> solve_densely(const std::vector<SparseRow>& rows,
+                                    const std::vector<Rational>& right) {
   const std::size_t size = rows.size();
-  check_unknowns(size);
   FlintMatrix a(size, size);
   FlintMatrix b(size, 1);
   FlintMatrix x(size, 1);
@@ -92,6 +92,26 @@ std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
   return solution;
 }
 
+}  // namespace
+
+std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
+                                   const std::vector<Rational>& right, const StopFlag& stop) {
+  check_unknowns(rows.size());
+  if (rows.size() <= kUnknownsSolvedAtOnce) return solve_densely(rows, right);
+
+  // FLINT cannot be interrupted. So it works on copies, in a thread that a stop leaves behind.
+  std::packaged_task task([rows, right] { return solve_densely(rows, right); });
+  auto solution = task.get_future();
+  std::thread([task = std::move(task)]() mutable {
+    task();
+    flint_cleanup();
+  }).detach();
+  while (solution.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+    stop.throw_if_requested();
+  }
+  return solution.get();
+}
+
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
                                    const std::vector<Rational>& right, Effort& effort) {
   const std::uint64_t size = rows.size();
@@ -104,7 +124,7 @@ std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
     words = std::max<std::uint64_t>(words, mpz_size(value.get_den_mpz_t()));
   }
   effort.spend(size * size * size + words * size * (10 * size + 20 * words + 2000));
-  return solve_linear(rows, right);
+  return solve_linear(rows, right, effort.stop());
 }
 
 }  // namespace croupier

@@ -18,7 +18,8 @@ inline constexpr std::size_t kMaxUnknowns = 1500;
 /// The x with `rows` x = `right`, for a square system with one solution. Throws OutOfReach past
 /// kMaxUnknowns.
 std::vector<Rational> solve_linear(const std::vector<SparseRow>& rows,
-                                   const std::vector<Rational>& right);
+                                   const std::vector<Rational>& right,
+                                   const StopFlag& stop = StopFlag::never());
 
 /// The same, paid for. A narrow system, where each unknown is tied to few others nearby, may have
 /// any size.

@@ -51,7 +51,8 @@ std::vector<bool> recurrent_states(const Chain& chain) {
 
 }  // namespace
 
-Stationary::Stationary(const Chain& chain) : chain_(chain), odds_(chain.size()) {
+Stationary::Stationary(const Chain& chain, const StopFlag& stop)
+    : chain_(chain), odds_(chain.size()) {
   const std::vector<bool> recurrent = recurrent_states(chain);
   std::vector<std::uint32_t> states;
   std::vector<std::size_t> unknown_of(chain.size());
@@ -73,7 +74,7 @@ Stationary::Stationary(const Chain& chain) : chain_(chain), odds_(chain.size()) 
   std::vector<Rational> right(states.size());
   right.back() = 1;
 
-  const std::vector<Rational> solution = solve_linear(rows, right);
+  const std::vector<Rational> solution = solve_linear(rows, right, stop);
   for (std::size_t unknown = 0; unknown < states.size(); ++unknown) {
     odds_[states[unknown]] = solution[unknown];
   }

@@ -11,7 +11,7 @@ namespace croupier {
 class Stationary {
  public:
   /// Throws OutOfReach if the long run is not unique, or the chain is too large.
-  explicit Stationary(const Chain& chain);
+  explicit Stationary(const Chain& chain, const StopFlag& stop = StopFlag::never());
 
   /// The share of steps that begin in each state.
   [[nodiscard]] const std::vector<Rational>& odds() const { return odds_; }

@@ -40,7 +40,7 @@ const Chain& WalkSolver::chain(const StopFlag& stop) {
 }
 
 const Stationary& WalkSolver::stationary(const StopFlag& stop) {
-  return stationary_.get([&] { return Stationary(chain(stop)); });
+  return stationary_.get([&] { return Stationary(chain(stop), stop); });
 }
 
 const Mixing& WalkSolver::mixing(const StopFlag& stop) {
