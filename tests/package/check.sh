@@ -13,7 +13,8 @@ build_project() {
 
 verifies() {
   expect 0 "$1" verify draws cards monopoly-simple --trials 1e6 --no-save
-  shows 16481/2000
+  shows 'thresholds = 8, 8, 7, 6'
+  shows 'Verdict: agrees'
 }
 
 check_installed() {
