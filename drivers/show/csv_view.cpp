@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "drivers/show/run_text.hpp"
 #include "drivers/show/views.hpp"
 #include "engine/study/pairing.hpp"
 
@@ -53,19 +54,19 @@ void add_estimate(const Run& run, const Finding& finding, std::size_t entry, Csv
   } else {
     row.resize(row.size() + 6);
   }
-  row.insert(row.end(), {run.simulation->trials_done(), verdict_name(finding.verdict)});
+  row.emplace_back(run.simulation->trials_done());
 }
 
 CsvRow csv_headings(const Result& result) {
   CsvRow headings{"game"};
   for (const auto& varied : result.runs.front().point.items()) headings.emplace_back(varied.key());
-  headings.insert(headings.end(), {"quantity", "label", "exact"});
+  headings.insert(headings.end(), {"strategy", "quantity", "label", "verdict", "exact", "claim"});
   if (!result.runs.front().simulation) {
     headings.emplace_back("variance");
     return headings;
   }
   headings.insert(headings.end(),
-                  {"mean", "stderr", "low", "high", "z", "detectable", "trials", "verdict"});
+                  {"mean", "stderr", "low", "high", "z", "detectable", "trials"});
   if (result.command == Command::kSweep) {
     headings.insert(headings.end(), {"difference", "difference_stderr"});
   }
@@ -74,14 +75,19 @@ CsvRow csv_headings(const Result& result) {
 
 void add_run_rows(const Run& run, const Judgement& judgement, const Difference* difference,
                   std::vector<CsvRow>& rows) {
+  const std::string strategy = strategy_text(run);
   for (std::size_t i = 0; i < run.quantities.size(); ++i) {
     const Quantity& quantity = run.quantities[i];
     const ExactValue* exact = run.reported_value(quantity);
     for (std::size_t entry = 0; entry < quantity.size(); ++entry) {
       CsvRow& row = rows.emplace_back(1, run.game);
       for (const Json& value : run.point) row.push_back(as_decimal(value));
-      row.insert(row.end(), {quantity.name, quantity.is_vector() ? quantity.labels[entry] : "",
-                             exact != nullptr ? Json(to_double(exact->mean[entry])) : Json()});
+      const Rational* claim = run.claim(quantity, entry);
+      const bool is_judged = run.simulation || claim != nullptr;
+      row.insert(row.end(), {strategy, quantity.name, quantity.is_vector() ? quantity.labels[entry] : "",
+                             is_judged ? verdict_name(judgement.findings[i].verdict) : "",
+                             exact != nullptr ? Json(to_double(exact->mean[entry])) : Json(),
+                             claim != nullptr ? Json(to_double(*claim)) : Json()});
       if (run.simulation) {
         add_estimate(run, judgement.findings[i], entry, row);
         const Objective& objective = run.simulation->objective;

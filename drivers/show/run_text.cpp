@@ -27,9 +27,8 @@ std::vector<std::string> entry_bars(const Quantity& quantity, const std::vector<
 }
 
 std::string claim_text(const Run& run, const Quantity& quantity, std::size_t entry) {
-  const auto claims = run.claims.find(quantity.name);
-  if (claims == run.claims.end() || !claims->second.contains(entry)) return "";
-  return rounded_text(to_double(claims->second.at(entry)));
+  const Rational* claim = run.claim(quantity, entry);
+  return claim != nullptr ? rounded_text(to_double(*claim)) : "";
 }
 
 }  // namespace

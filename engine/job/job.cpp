@@ -88,8 +88,16 @@ void carry_out_run(Command command, Run& run, const Means& means) {
     throw;
   }
   search.count_time();
+  if (run.simulation) return simulate(*setup.game, plan, run, search.errand(), means);
   run.solved = true;
-  if (run.simulation) simulate(*setup.game, plan, run, search.errand(), means);
+}
+
+/// A precision gives each point of a sweep its own count, but pairing wants one for all.
+void level_counts(Result& sweep) {
+  if (!sweep.runs.front().simulation->precision) return;
+  std::uint64_t most = 0;
+  for (const Run& run : sweep.runs) most = std::max(most, run.simulation->samplings.front().trials);
+  for (Run& run : sweep.runs) run.simulation->samplings.front().replan(most);
 }
 
 }  // namespace
@@ -111,9 +119,13 @@ void carry_out(Result& result, const Means& means) {
   Crew& crew = means.workforce.crew();
   crew.lead([&] {
     try {
-      for (Run& run : result.runs) {
-        crew.stop().throw_if_requested();
-        if (!run.complete()) carry_out_run(result.command, run, means);
+      while (!result.complete()) {
+        for (Run& run : result.runs) {
+          if (run.complete()) continue;
+          crew.stop().throw_if_requested();
+          carry_out_run(result.command, run, means);
+        }
+        if (result.command == Command::kSweep) level_counts(result);
       }
     } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the result says how far it came
     }

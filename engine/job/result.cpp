@@ -64,6 +64,12 @@ std::uint64_t Simulation::trials_planned() const {
   return trials;
 }
 
+std::uint64_t Simulation::trials_of_later_seeds() const {
+  std::uint64_t trials = 0;
+  for (std::size_t i = 1; i < samplings.size(); ++i) trials += samplings[i].trials;
+  return trials;
+}
+
 bool Simulation::complete() const {
   return plan &&
          std::ranges::all_of(samplings, [&](const Sampling& one) { return one.complete(*plan); });
@@ -75,6 +81,11 @@ const ExactValue* Run::exact_value(const Quantity& quantity) const {
 
 const ExactValue* Run::reported_value(const Quantity& quantity) const {
   return value_in(exact || simulation ? exact : best, quantity);
+}
+
+const Rational* Run::claim(const Quantity& quantity, std::size_t entry) const {
+  const auto figures = claims.find(quantity.name);
+  return figures != claims.end() && figures->second.contains(entry) ? &figures->second.at(entry) : nullptr;
 }
 
 const Json& Run::strategy() const {

@@ -71,6 +71,9 @@ struct Simulation {
   [[nodiscard]] std::uint64_t trials_done() const;
   [[nodiscard]] std::uint64_t trials_planned() const;  ///< for its shard
   [[nodiscard]] bool complete() const;
+
+  /// Planned for every sampling but the first, which makes up the difference when a run grows.
+  [[nodiscard]] std::uint64_t trials_of_later_seeds() const;
 };
 
 /// The figures that a user holds a quantity to, by entry.
@@ -90,7 +93,7 @@ struct Run {
   std::string why_no_exact{};
   std::optional<Solution> best{};
   std::vector<Json> agendas{};  ///< of its searches, in the order in which the game began them
-  bool solved = false;          ///< nothing is left to do but simulate
+  bool solved = false;          ///< nothing is left to do but play the planned trials
   double solve_seconds = 0;
 
   std::optional<Simulation> simulation{};
@@ -102,6 +105,9 @@ struct Run {
 
   /// The same, or in a run that only optimized, the value of the best strategy.
   [[nodiscard]] const ExactValue* reported_value(const Quantity& quantity) const;
+
+  /// Null if there is none for this entry.
+  [[nodiscard]] const Rational* claim(const Quantity& quantity, std::size_t entry) const;
 
   /// The best strategy if one was sought, or else the one that was played; null if neither.
   [[nodiscard]] const Json& strategy() const;

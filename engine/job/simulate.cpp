@@ -39,8 +39,10 @@ class Simulator {
     Sampling& first = simulation_.samplings.front();
     if (simulation_.precision) {
       const auto needed = trials_for_precision(run_, task_of(first), means_.workforce.crew());
-      first.replan(std::max(first.trials, needed));
+      const std::uint64_t by_others = std::min(simulation_.trials_of_later_seeds(), needed - 1);
+      first.replan(std::max(first.trials, needed - by_others));
     }
+    run_.solved = true;
     for (Sampling& sampling : simulation_.samplings) check_fingerprint(sampling);
     for (Sampling& sampling : simulation_.samplings) play_missing(sampling);
     // A shard sees too little to judge the whole.

@@ -37,6 +37,16 @@ class Sweep(ProgramTest):
         self.assertAlmostEqual(float(rows[1]["cost"]), 1 / 3)
         self.assertEqual([float(row["difference"]) > 0 for row in rows], [True, False, *[True] * 4])
 
+    def test_a_precision_gives_every_point_the_same_count(self):
+        runs = self.json("sweep", "draws", "--vary", "offers=0,4", "--precision", 0.01)["runs"]
+        alone = self.json("simulate", "draws", "--set", "offers=0", "--precision", 0.01)
+        self.assertEqual([run["trials"] for run in runs], [alone["trials"]] * 2)
+
+    def test_csv_holds_the_answer(self):
+        self.assertEqual(self.rows("optimize", "draws")[0]["strategy"], "thresholds = 8, 8, 7, 6")
+        (row,) = self.rows("exact", "draws", "--claim", "gain=8.2405")
+        self.assertEqual((row["claim"], row["verdict"]), ("8.2405", "agrees"))
+
     def test_a_users_text_stays_text_in_a_spreadsheet(self):
         name = '=HYPERLINK("é","b")'
         dice = f"dice={{'{name}'=[1,6], plain=[3,4]}}"
