@@ -12,20 +12,22 @@ class KernelPlayer final : public Player {
   KernelPlayer(const Round& round, Stream stream, Isa isa)
       : board_(*round.board), turns_(round.turns), bits_(stream, isa), games_(kBlockLanes) {}
 
-  Tallies play(TrialRange trials, const StopFlag& stop) override {
-    Histogram guesses;
+  void add(TrialRange trials, const StopFlag& stop) override {
     for_each_lanes(trials.first, trials.end, kBlockLanes, [&](Lanes lanes) {
       stop.throw_if_requested();
       draw_secrets(lanes);
       for (std::size_t number = 1, open = lanes.count; open > 0; ++number) {
         const std::size_t left = guess_once(open);
-        if (left < open) guesses[static_cast<std::int64_t>(number)] += open - left;
+        if (left < open) guesses_[static_cast<std::int64_t>(number)] += open - left;
         open = left;
       }
     });
+  }
+
+  Tallies take() override {
     Histogram wins;
-    for (const auto& [number, games] : guesses) wins[number <= turns_ ? 1 : 0] += games;
-    return {Tally::of(std::move(guesses)), Tally::of(std::move(wins))};
+    for (const auto& [number, games] : guesses_) wins[number <= turns_ ? 1 : 0] += games;
+    return {Tally::of(std::exchange(guesses_, {})), Tally::of(std::move(wins))};
   }
 
  private:
@@ -61,6 +63,7 @@ class KernelPlayer final : public Player {
   std::uint32_t turns_;
   BlockBits bits_;
   std::vector<OpenGame> games_;
+  Histogram guesses_;
 };
 
 }  // namespace
