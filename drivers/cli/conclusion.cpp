@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "drivers/cli/progress.hpp"
 #include "drivers/cli/values.hpp"
 #include "drivers/show/views.hpp"
@@ -64,16 +66,25 @@ void export_tree(const Result& result, const std::string& path) {
 
 }  // namespace
 
+void check_export(const Invocation& call, const std::string& path, std::string_view opening) {
+  check_writable(path);
+  std::string start(opening.size(), '\0');
+  const bool has_content = std::ifstream(path).read(start.data(), std::ssize(start)).gcount() != 0;
+  if (has_content && start != opening && !call.arguments.has("--force")) {
+    throw FileError(
+        fmt::format("{} holds something else, which would be lost; name another file", path));
+  }
+}
+
 void check_output_options(const Invocation& call) {
   call.refuse_together("--json", "--csv");
   static_cast<void>(call.arguments.read("--checkpoint-every", parse_duration));
   const auto tree = call.arguments.text("--tree");
   if (!tree) return;
-  check_writable(*tree);
-  if (tree == call.arguments.text("--output") || is_hdf5_file(*tree)) {
-    throw UsageError(fmt::format(
-        "--tree: {} is for a result, which the tree would replace; name another file", *tree));
+  if (tree == call.arguments.text("--output")) {
+    throw UsageError("--tree and --output name one file; give each its own");
   }
+  check_export(call, *tree, "{\"guess\"");
 }
 
 ExitStatus present(const Invocation& call, const Result& result,

@@ -4,6 +4,10 @@
 
 namespace croupier {
 
+/// Refuses a path for a tree or a page that cannot be written, or that holds a file which does not
+/// have the `opening` of one.
+void check_export(const Invocation& call, const std::string& path, std::string_view opening);
+
 /// Refuses, before any work, a `--tree` that cannot be written and clashing ways of printing.
 void check_output_options(const Invocation& call);
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/conclusion.hpp"
 #include "drivers/report/report.hpp"
@@ -35,11 +33,7 @@ ExitStatus report_command(const Invocation& call) {
   const std::string page =
       call.arguments.text("--output")
           .value_or(std::filesystem::path(files.front().path).replace_extension(".html"));
-  if (is_hdf5_file(page) && !call.arguments.has("--force")) {
-    throw FileError(
-        fmt::format("{} is a result, which the page would replace; name another file", page));
-  }
-  check_writable(page);
+  check_export(call, page, "<!DOCTYPE html>");
   write_atomically(page, html_report(files, call.catalogue));
   call.note("wrote " + page);
   return ExitStatus::kDone;

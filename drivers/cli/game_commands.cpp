@@ -68,8 +68,10 @@ void replay_stored(const Invocation& call, const std::string& path, std::uint64_
     }
   }
   if (!has_replayed) {
-    throw UsageError(
-        fmt::format("--trial: no run in {} has a trial {}; they count from 0", path, trial));
+    throw UsageError(fmt::format(
+        "--trial: {} holds no simulation with a trial {}{}; `show` tells what it holds", path,
+        trial,
+        call.arguments.has("--seed") || call.arguments.has("--rng") ? " of that stream" : ""));
   }
 }
 
@@ -86,6 +88,9 @@ ExitStatus play_command(const Invocation& call) {
   if (!setup.game->play(terminal, stream, search)) {
     throw UsageError(fmt::format(
         "{} cannot be played at the terminal; `replay` shows a trial of it", setup.name));
+  }
+  if (call.arguments.has("--brain") && terminal.recall().is_null()) {
+    call.note("warning: --brain: no learner finished a game, so nothing is kept");
   }
   return ExitStatus::kDone;
 }

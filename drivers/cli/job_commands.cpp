@@ -43,6 +43,15 @@ std::vector<std::string> verified_presets(const Catalogue& catalogue) {
   return names;
 }
 
+void refuse_unlike_objectives(const Run& a, const Run& b) {
+  const auto name = [](const Run& run) {
+    return run.quantities[run.simulation->objective.quantity].name;
+  };
+  if (name(a) == name(b)) return;
+  throw UsageError(fmt::format("--vary: some points measure {} and others {}; sweep them apart",
+                               name(a), name(b)));
+}
+
 /// Points are paired trial by trial, so they all get the same count.
 void share_default_trials(Result& sweep) {
   std::uint64_t trials = kMaxTrials;
@@ -96,6 +105,7 @@ ExitStatus sweep_command(const Invocation& call) {
     const Setup setup = call.game(point);
     result.runs.push_back(request_simulation(call, setup));
     result.runs.back().point = describe_point(point);
+    refuse_unlike_objectives(result.runs.front(), result.runs.back());
     warnings.insert(setup.warnings.begin(), setup.warnings.end());
   }
   for (const std::string& warning : warnings) call.note("warning: " + warning);

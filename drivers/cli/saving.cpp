@@ -80,6 +80,8 @@ bool asks_for_count(const Invocation& call) {
 }
 
 bool is_held_to_the_same(const Result& a, const Result& b) {
+  const auto& simulation = a.runs.front().simulation;
+  if (simulation && simulation->objective != b.runs.front().simulation->objective) return false;
   return a.standards.alpha == b.standards.alpha && a.standards.tolerance == b.standards.tolerance &&
          a.strict == b.strict && a.runs.front().claims == b.runs.front().claims;
 }
@@ -94,9 +96,10 @@ void continue_from(const Invocation& call, Result& result, Result stored,
     return refuse_to_replace(call, path, "more trials of this run than --trials");
 
   const bool has_same_terms = is_held_to_the_same(stored, result);
-  take_progress(result, std::move(stored), asks_for_count(call) && !is_longer);
+  take_progress(result, std::move(stored), asks_for_count(call));
   destination.is_up_to_date = was_complete && result.complete() && has_same_terms;
-  call.note(is_longer ? fmt::format("{} holds more trials than --trials; showing them all", path)
+  call.note(is_longer && result.complete()
+                ? fmt::format("{} holds more trials than --trials; showing them all", path)
             : result.complete()
                 ? fmt::format("{} is finished; showing it", path)
                 : fmt::format("{} {}", was_complete ? "extending" : "continuing", path));
@@ -129,6 +132,11 @@ Destination open_destination(const Invocation& call, Result& result) {
       }
       if (!stored || !same_runs(*stored, result)) return false;
       if (asks_for_count(call) && has_more_trials(*stored, result)) return false;
+      // A longer job may yet come back for its checkpoint.
+      if (call.arguments.has("--precision") &&
+          stored->runs.front().simulation->precision != result.runs.front().simulation->precision) {
+        return false;
+      }
       check_writable(candidate);
       take_progress(result, std::move(*stored), asks_for_count(call));
       call.note("continuing " + candidate);

@@ -17,7 +17,6 @@ constexpr std::size_t kMostSpans = 120;
 constexpr std::size_t kFewValues = 16;
 constexpr double kLeastVisibleShare = 0.004;  // of the tallest bar
 constexpr double kHeavySkew = 2;
-constexpr double kNegligibleOdds = 1e-10;
 constexpr double kLeastExpected = 5;  // below it a count is far from normal
 
 /// Bins at their places along an axis.
@@ -48,24 +47,6 @@ Bars to_scale(const std::string& name, const std::vector<Bin>& values) {
     bars.caption = fmt::format("Values are gathered in spans of {:.4g}. ", bars.pitch);
   }
   return bars;
-}
-
-double bin_height(const Bin& bin) { return bin.exact ? to_double(*bin.exact) : *bin.simulated; }
-
-/// Drops the values at both ends that never came up and hardly could, which would squeeze the
-/// rest into a corner. Gives a sentence on what it dropped.
-std::string trim_tails(std::vector<Bin>& bins) {
-  const auto matters = [](const Bin& bin) {
-    return bin.simulated > 0 || bin_height(bin) > kNegligibleOdds;
-  };
-  const auto first = std::ranges::find_if(bins, matters);
-  const auto end = std::find_if(bins.rbegin(), bins.rend(), matters).base();
-  if (bins.size() <= kFewValues || end - first < 2 || end - first == std::ssize(bins)) return "";
-  double dropped = 0;
-  for (auto bin = bins.begin(); bin != bins.end(); ++bin)
-    dropped += bin < first || bin >= end ? bin_height(*bin) : 0;
-  bins = std::vector(first, end);
-  return fmt::format("Tails of probability {:.1g} in all are left out. ", dropped);
 }
 
 /// Whether a linear scale would hide a rare value that weighs on the mean, such as a jackpot. The
@@ -115,7 +96,9 @@ Html distribution_figure(const Measure& measure) {
   if (measure.quantity.range == Quantity::Range::kZeroOrOne) return {};  // the mean says it all
   std::vector<Bin> values = bin_distribution(measure.run, measure.index);
   if (values.size() < 2) return {};
-  const std::string trimmed = trim_tails(values);
+  const double dropped = values.size() > kFewValues ? trim_tails(values) : 0;
+  const std::string trimmed =
+      dropped > 0 ? fmt::format("Tails of probability {:.1g} in all are left out. ", dropped) : "";
   const Bars bars =
       values.size() <= kFewValues ? evenly_spaced(name, values) : to_scale(name, values);
   const bool is_logarithmic = needs_logarithms(bars.bins, measure);

@@ -65,8 +65,7 @@ CsvRow csv_headings(const Result& result) {
     headings.emplace_back("variance");
     return headings;
   }
-  headings.insert(headings.end(),
-                  {"mean", "stderr", "low", "high", "z", "detectable", "trials"});
+  headings.insert(headings.end(), {"mean", "stderr", "low", "high", "z", "detectable", "trials"});
   if (result.command == Command::kSweep) {
     headings.insert(headings.end(), {"difference", "difference_stderr"});
   }
@@ -84,10 +83,11 @@ void add_run_rows(const Run& run, const Judgement& judgement, const Difference* 
       for (const Json& value : run.point) row.push_back(as_decimal(value));
       const Rational* claim = run.claim(quantity, entry);
       const bool is_judged = run.simulation || claim != nullptr;
-      row.insert(row.end(), {strategy, quantity.name, quantity.is_vector() ? quantity.labels[entry] : "",
-                             is_judged ? verdict_name(judgement.findings[i].verdict) : "",
-                             exact != nullptr ? Json(to_double(exact->mean[entry])) : Json(),
-                             claim != nullptr ? Json(to_double(*claim)) : Json()});
+      row.insert(row.end(),
+                 {strategy, quantity.name, quantity.is_vector() ? quantity.labels[entry] : "",
+                  is_judged ? verdict_name(judgement.findings[i].verdict) : "",
+                  exact != nullptr ? Json(to_double(exact->mean[entry])) : Json(),
+                  claim != nullptr ? Json(to_double(*claim)) : Json()});
       if (run.simulation) {
         add_estimate(run, judgement.findings[i], entry, row);
         const Objective& objective = run.simulation->objective;
@@ -105,8 +105,12 @@ void add_run_rows(const Run& run, const Judgement& judgement, const Difference* 
 }  // namespace
 
 std::string csv_view(const Result& result, const Assessment& assessment) {
-  if (!result.tables.empty()) {
-    const Table& table = result.tables.front();
+  // An optimum that is no value of the game's quantities, such as a ranking, is all in its table.
+  const auto& best = result.runs.front().best;
+  const bool is_all_table =
+      result.command == Command::kOptimize && best && best->quantities.empty();
+  if (const auto& tables = is_all_table ? best->tables : result.tables; !tables.empty()) {
+    const Table& table = tables.front();
     std::vector<CsvRow> rows = table.rows;
     rows.emplace(rows.begin(), table.columns.begin(), table.columns.end());
     return csv_text(rows);

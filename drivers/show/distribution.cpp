@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "drivers/show/figures.hpp"
@@ -42,6 +43,22 @@ std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity) {
     if (exact != nullptr) bin.exact = mass.odds;
   }
   return bins;
+}
+
+double trim_tails(std::vector<Bin>& bins) {
+  constexpr double kNegligibleOdds = 1e-10;
+  const auto matters = [](const Bin& bin) {
+    return bin.simulated > 0 || bin_height(bin) > kNegligibleOdds;
+  };
+  const auto first = std::ranges::find_if(bins, matters);
+  const auto end = std::find_if(bins.rbegin(), bins.rend(), matters).base();
+  if (end - first < 2) return 0;
+  double dropped = 0;
+  for (auto bin = bins.begin(); bin != bins.end(); ++bin) {
+    dropped += bin < first || bin >= end ? bin_height(*bin) : 0;
+  }
+  bins = std::vector(first, end);
+  return dropped;
 }
 
 Spans gather_in_spans(const std::vector<Bin>& values, std::size_t most) {

@@ -20,6 +20,14 @@ struct Bin {
 /// value. None if it has neither.
 std::vector<Bin> bin_distribution(const Run& run, std::size_t quantity);
 
+inline double bin_height(const Bin& bin) {
+  return bin.exact ? to_double(*bin.exact) : *bin.simulated;
+}
+
+/// Drops the values at both ends that never came up and hardly could, which would squeeze the
+/// rest into a corner. Gives their probability.
+double trim_tails(std::vector<Bin>& bins);
+
 struct Spans {
   std::vector<Bin> bins;  ///< of the spans that are not empty
   double width;

@@ -118,6 +118,7 @@ std::string distributions_text(const Run& run) {
   for (std::size_t i = 0; i < run.quantities.size(); ++i) {
     if (run.quantities[i].range == Quantity::Range::kZeroOrOne) continue;  // the mean says it all
     std::vector<Bin> bins = bin_distribution(run, i);
+    if (bins.size() > kMostBinsShown) trim_tails(bins);
     if (bins.size() > kMostBinsShown) bins = gather_in_spans(bins, kMostBinsShown).bins;
     if (bins.size() < 2) continue;
     const auto height = [](const Bin& bin) {

@@ -9,15 +9,8 @@
 namespace croupier {
 namespace {
 
-/// Entries without a claim keep their exact mean. If they have none, the claim cannot be tested.
-std::vector<Rational> claimed_means(const Run& run, const Quantity& quantity) {
-  const auto claims = run.claims.find(quantity.name);
-  if (claims == run.claims.end()) return {};
-  const ExactValue* exact = run.exact_value(quantity);
-  if (exact == nullptr && claims->second.size() != quantity.size()) return {};
-  auto means = exact != nullptr ? exact->mean : std::vector<Rational>(quantity.size());
-  for (const auto& [entry, value] : claims->second) means.at(entry) = value;
-  return means;
+Claims::mapped_type claims_on(const Run& run, const Quantity& quantity) {
+  return run.claims.contains(quantity.name) ? run.claims.at(quantity.name) : Claims::mapped_type{};
 }
 
 Judgement judge_simulation(const Run& run, const Standards& standards) {
@@ -27,8 +20,7 @@ Judgement judge_simulation(const Run& run, const Standards& standards) {
   evidence.reserve(tallies.size());
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const Quantity& quantity = run.quantities[i];
-    evidence.push_back(
-        {quantity, tallies[i], run.exact_value(quantity), claimed_means(run, quantity)});
+    evidence.push_back({quantity, tallies[i], run.exact_value(quantity), claims_on(run, quantity)});
   }
   return judge(evidence, standards);
 }
@@ -38,14 +30,15 @@ Judgement compare_fractions(const Run& run) {
   for (const Quantity& quantity : run.quantities) {
     Finding& finding = judgement.findings.emplace_back();
     const ExactValue* exact = run.exact_value(quantity);
-    const std::vector<Rational> claimed = claimed_means(run, quantity);
-    if (exact == nullptr || claimed.empty() || !run.solved) continue;
-    const auto [claim, truth] = std::ranges::mismatch(claimed, exact->mean);
-    finding.verdict = claim == claimed.end() ? Verdict::kAgrees : Verdict::kDisagrees;
-    if (claim != claimed.end()) {
+    if (exact == nullptr || !run.solved) continue;
+    for (const auto& [entry, claim] : claims_on(run, quantity)) {
+      const Rational& truth = exact->mean.at(entry);
+      finding.verdict = claim == truth ? Verdict::kAgrees : Verdict::kDisagrees;
+      if (claim == truth) continue;
       finding.reason = fmt::format("{} is {}, not {}: the claim is off by {:.3g}", quantity.name,
-                                   excerpt(to_string(*truth)), excerpt(to_string(*claim)),
-                                   to_double(*claim - *truth));
+                                   excerpt(to_string(truth)), excerpt(to_string(claim)),
+                                   to_double(claim - truth));
+      break;
     }
     judgement.verdict = std::max(judgement.verdict, finding.verdict);
   }

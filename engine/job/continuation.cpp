@@ -59,7 +59,8 @@ void take_progress(Result& asked, Result stored, bool recount) {
       const auto& precision = run.simulation->precision;
       if (precision) {
         ask_precision(old, *precision);
-      } else if (recount) {
+      } else if (recount &&
+                 !has_played_past(simulation, run.simulation->samplings.front().trials)) {
         simulation.precision.reset();
         simulation.samplings.front().replan(run.simulation->samplings.front().trials);
       }
@@ -73,11 +74,19 @@ void take_progress(Result& asked, Result stored, bool recount) {
 }
 
 void ask_precision(Run& run, const Precision& precision) {
-  if (!run.simulation)
+  if (!run.simulation) {
     throw UsageError("--precision: this run plays no trials; leave the option out");
-  // Only a run that is taken up again is checked, and extended if need be.
-  if (precision != run.simulation->precision) run.solved = false;
-  run.simulation->precision = precision;
+  }
+  Simulation& simulation = *run.simulation;
+  if (std::exchange(simulation.precision, precision) == precision) return;
+  run.solved = false;  // so that the run is taken up again, checked, and extended if need be
+  if (simulation.complete()) return;
+  // The count that it was on its way to is no longer wanted.
+  Sampling& first = simulation.samplings.front();
+  std::uint64_t reached = 0;
+  for (const Stride& stride : first.harvest.done.strides())
+    reached = std::max(reached, stride.range.end);
+  first.replan(reached);
 }
 
 void replan_trials(Result& result, std::uint64_t trials) {
@@ -86,12 +95,8 @@ void replan_trials(Result& result, std::uint64_t trials) {
       throw UsageError(fmt::format("--trials: `{}` plays no trials; leave the option out",
                                    command_name(result.command)));
     }
-    // Of several seeds, the first makes up the difference.
     Simulation& simulation = *run.simulation;
-    std::uint64_t others = 0;
-    for (std::size_t i = 1; i < simulation.samplings.size(); ++i) {
-      others += simulation.samplings[i].trials;
-    }
+    const std::uint64_t others = simulation.trials_of_later_seeds();
     if (trials <= others || has_played_past(simulation, trials - others)) {
       throw UsageError(
           fmt::format("--trials: {} has already gone past {} trials; ask for {} or more", run.game,

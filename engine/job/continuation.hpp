@@ -15,7 +15,7 @@ bool same_runs(const Result& a, const Result& b);
 bool has_more_trials(const Result& stored, const Result& asked);
 
 /// Gives `asked` all that the same runs in `stored` have found. Runs keep their asked count if
-/// `recount`, and otherwise take the stored one.
+/// `recount` and they have not played past it, and otherwise take the stored one.
 void take_progress(Result& asked, Result stored, bool recount);
 
 /// Has a run go on until it is this precise.

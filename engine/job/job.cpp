@@ -55,6 +55,11 @@ void solve_exactly(Command command, Game& game, Run& run, Search& search) {
   }
   if (command == Command::kSweep) run.exact->tables.clear();
   if (!run.exact->complete) throw Stopped();
+  for (const auto& [name, figures] : run.claims) {
+    if (command != Command::kExact || run.exact->quantities.contains(name)) continue;
+    throw OutOfReach("--claim: the exact mean of " + name +
+                     " is past a limit; test it with `simulate`");
+  }
 }
 
 void find_best(Command command, Game& game, Run& run, Search& search) {

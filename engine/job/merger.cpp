@@ -75,6 +75,27 @@ void tidy(Simulation& simulation) {
   }
 }
 
+/// A merge is held to all that any of its files was, so their order does not matter.
+void tighten(Standards& standards, const Standards& other) {
+  standards.alpha = std::max(standards.alpha, other.alpha);
+  if (other.tolerance)
+    standards.tolerance =
+        std::min(standards.tolerance.value_or(*other.tolerance), *other.tolerance);
+}
+
+void share_claims(Claims& earlier, Claims& later, const std::string& file) {
+  for (const auto& [name, figures] : later) {
+    for (const auto& [entry, figure] : figures) {
+      if (earlier[name].try_emplace(entry, figure).first->second == figure) continue;
+      throw UsageError(
+          fmt::format("{} cannot be merged: its claim for {} differs from an earlier file's; run "
+                      "its command again with theirs",
+                      file, name));
+    }
+  }
+  later = earlier;
+}
+
 bool can_merge(Command command) {
   return command == Command::kSimulate || command == Command::kVerify || command == Command::kSweep;
 }
@@ -96,11 +117,14 @@ void Merger::add(Result result, const std::string& file) {
     throw UsageError(fmt::format("{} and {} cannot be merged: {}", files_.front(), file, *cause));
   }
   files_.push_back(file);
+  tighten(merged_.standards, result.standards);
+  merged_.strict = merged_.strict || result.strict;
   for (std::size_t i = 0; i < result.runs.size(); ++i) {
     Run& run = result.runs[i];
     Run& total = merged_.runs[i];
     const std::vector<Sampling> samplings = std::move(run.simulation->samplings);
     const double seconds = total.simulation->seconds + run.simulation->seconds;
+    share_claims(total.claims, run.claims, file);
     // The exact answer and the plan come from the first file that got so far.
     if (!total.simulation->plan && run.simulation->plan) {
       run.simulation->samplings = std::move(total.simulation->samplings);

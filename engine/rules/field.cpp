@@ -63,7 +63,10 @@ Rational number_in(const Field& field, std::string_view wanted) {
     field.fail(fmt::format("{} is ambiguous; write {} or {}", excerpt(typed), excerpt(decimal),
                            excerpt(whole)));
   }
-  field.fail(fmt::format("{} is not a number; write {}", describe(field), wanted));
+  const bool is_several =
+      parse_number(typed.substr(0, std::min(typed.find(' '), typed.find("..")))).has_value();
+  field.fail(fmt::format("{} is not a number; write {}{}", describe(field), wanted,
+                         is_several ? ", and commas between several" : ""));
 }
 
 void refuse_control_characters(const Field& field, std::string_view text) {
@@ -91,6 +94,11 @@ std::int64_t Field::integer(std::int64_t least, std::int64_t most) const {
   const std::string typed = excerpt(trim(spelling));
   if (typed.ends_with(".000") && number != 0) {
     fail(fmt::format("{0} is ambiguous; write {1} or {1}000", typed, to_string(number)));
+  }
+  // What is left of 1,000 in a list.
+  if (typed.size() == 3 && typed[0] == '0' && is_decimal_digit(typed[1])) {
+    fail(fmt::format("{} is ambiguous; write numbers without a leading 0, and 1000 for 1,000",
+                     typed));
   }
   if (number.get_den() != 1) fail(fmt::format("{} is not whole; write {}", typed, wanted));
   if (number < least || number > most) {

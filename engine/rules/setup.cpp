@@ -87,6 +87,10 @@ Setup set_up(const Catalogue& catalogue, std::string_view game,
     throw UsageError(fmt::format("\"{}\" is neither a game nor a rules file; {}", excerpt(game),
                                  suggest(game, index.names)));
   }
+  if (file.ends_with(".h5")) {
+    throw UsageError(fmt::format("{} is a result, not a rules file; give it to `show` or `resume`",
+                                 excerpt(file, 200)));
+  }
   return set_up_from_text(catalogue, read_text_file(file, kMaxRulesMegabytes), file, assignments,
                           point);
 }

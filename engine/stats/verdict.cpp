@@ -78,10 +78,12 @@ void judge_mean(const Evidence& evidence, std::size_t entry, const Estimate& est
   if (!evidence.tally.histogram) allowed.distance += kRoundingShare * std::abs(estimate.mean);
   EntryFinding& result = finding.entries.emplace_back();
   result.estimate = estimate;
-  result.detectable = allowed.distance + kErrorsForPower * allowed.standard_error;
-  if (evidence.claim.empty() && evidence.exact == nullptr) return;
+  result.detectable =
+      allowed.can_refute ? allowed.distance + kErrorsForPower * allowed.standard_error : HUGE_VAL;
+  const bool is_claimed = evidence.claim.contains(entry);
+  if (!is_claimed && evidence.exact == nullptr) return;
 
-  result.reference = (evidence.claim.empty() ? evidence.exact->mean : evidence.claim).at(entry);
+  result.reference = is_claimed ? evidence.claim.at(entry) : evidence.exact->mean.at(entry);
   const Quantity& quantity = evidence.quantity;
   const double miss =
       to_double(evidence.tally.entries[entry].sum * quantity.unit / evidence.tally.weight -

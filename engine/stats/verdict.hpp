@@ -22,9 +22,9 @@ struct Evidence {
   const Tally& tally;
   const ExactValue* exact = nullptr;  ///< null if there is no exact answer
 
-  /// The user's own figure for the mean, one for each entry. It is tested in place of `exact`,
-  /// which then only tells how the samples spread.
-  std::vector<Rational> claim{};
+  /// The user's own figures for the mean, by entry. Each is tested in place of `exact`, which
+  /// then only tells how the samples spread.
+  std::map<std::size_t, Rational> claim{};
 };
 
 struct Standards {
@@ -40,7 +40,8 @@ struct EntryFinding {
   std::optional<Rational> reference;  ///< the claim, or else the exact mean
   std::optional<double> z;            ///< standard errors from the reference
 
-  /// The smallest error in the mean that this run would catch, 99 times in 100.
+  /// The smallest error in the mean that this run would catch, 99 times in 100. Infinite
+  /// while there are too few samples to refute anything.
   double detectable = 0;
 };
 

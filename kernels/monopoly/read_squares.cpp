@@ -23,9 +23,12 @@ std::string read_name(const Field& field) {
   return name;
 }
 
-/// A square called "Chance" or "Go To Jail" needs no kind.
+/// A square called "Chance" or "Go To Jail", as on either preset's board, needs no kind.
 Kind kind_implied_by(const std::string& name) {
-  if (find_word(name, {"community chest"})) return Kind::kChest;
+  if (find_word(name, {"community chest", "probabilità"})) return Kind::kChest;
+  if (find_word(name, {"imprevisti"})) return Kind::kChance;
+  if (find_word(name, {"in prigione!", "in prigione"})) return Kind::kGoToJail;
+  if (find_word(name, {"prigione/transito", "prigione"})) return Kind::kJail;
   const auto kind = find_word(name, kKindWords);
   return kind ? static_cast<Kind>(*kind) : Kind::kPlain;
 }

@@ -21,7 +21,9 @@ class Extension(ProgramTest):
         self.assertFalse(self.json("show", stopped["file"])["complete"])
         ended = self.json("resume", stopped["file"], "--precision", 0.1)
         self.assertGreaterEqual(ended["trials"], stopped["trials"])
-        self.assertEqual(ended["digest"], self.digest("simulate", "draws", "--trials", ended["trials"]))
+        self.assertEqual(
+            ended["digest"], self.digest("simulate", "draws", "--trials", ended["trials"])
+        )
 
     def test_one_longer_run_does_not_hold_the_others_back(self):
         games = ["verify", "cards", "draws", "-o", "both.h5"]
@@ -42,7 +44,9 @@ class Extension(ProgramTest):
         self.call(run, "1/3", "-o", "b.h5")
         self.call(run, "2/3", "--claim", "gain=2", "-o", "c.h5", status=1)
         for files in [["a.h5", "b.h5"], ["b.h5", "a.h5"]]:
-            self.assertEqual(self.json("merge", files, "--no-save", status=75)["verdict"], "disagrees")
+            self.assertEqual(
+                self.json("merge", files, "--no-save", status=75)["verdict"], "disagrees"
+            )
         self.refused("merge", "b.h5", "a.h5", "c.h5", naming=["c.h5", "claim"])
 
     def test_a_sweep_keeps_the_direction_that_it_was_last_shown_in(self):

@@ -40,13 +40,14 @@ class Destinations(ProgramTest):
         self.assertEqual(self.json(RUN, "-o", "run.h5"), first)
         self.refused(RUN, "--seed", 2, "-o", "run.h5", status=3, naming=["run.h5", "--force"])
         self.refused("report", "run.h5", "-o", "run.h5", status=3, naming="run.h5")
-        self.refused("exact", "mastermind", "--tree", "run.h5", naming="run.h5")
+        self.refused("exact", "mastermind", "--tree", "run.h5", status=3, naming="run.h5")
         self.assertEqual(self.read("run.h5"), before)
         self.assertEqual(self.json(RUN, "--seed", 2, "-o", "run.h5", "--force")["seed"], 2)
 
     def test_another_programs_file_is_left_alone(self):
         self.write("notes.txt", "my notes")
         self.refused(RUN, "-o", "notes.txt", status=3, naming=["notes.txt", "--force"])
+        self.refused("exact", "mastermind", "--tree", "notes.txt", status=3, naming="notes.txt")
         self.assertEqual(self.read("notes.txt"), b"my notes")
 
 

@@ -114,6 +114,7 @@ class Verdicts(ProgramTest):
         words = ["simulate", "monopoly", "--trials", "1e7", "--claim"]
         self.call(words, "share.10=0.06259")
         self.call(words, "share.10=0.07", status=1)
+        self.call(words, "share.10=0.07", "--set", "deck=cycled", status=1)
 
     def test_exact_compares_fractions(self):
         self.call("exact", "pair-plus", "--claim", "gain=-128/5525")

@@ -39,6 +39,9 @@ class Refusals(ProgramTest):
             ("sweep draws", "--vary"),
             ("sweep draws --vary ofers=1..3", '"offers"?'),
             ("sweep monopoly --vary die_faces=4,6 --maximize share", "share.1"),
+            ("sweep monopoly --vary horizon=none,10", "share and others visits"),
+            ("exact dice --set throws=1e6 --claim win=0.5", "--claim"),
+            ("exact run.h5", "`show`"),
             ("replay cards", "--trial"),
             ("play cards", "replay"),
             ("show", "FILE"),
@@ -90,6 +93,10 @@ class RulesFiles(ProgramTest):
         self.assertEqual(
             self.json("rules", "wide.toml")["rules"], self.json("rules", "monopoly")["rules"]
         )
+
+    def test_a_special_square_is_known_by_either_presets_name(self):
+        retyped = ["--set", "squares.7=Imprevisti", "--set", "squares.30=In prigione!"]
+        self.assertEqual(self.json("rules", "monopoly", retyped), self.json("rules", "monopoly"))
 
     def test_a_result_stands_without_its_rules_file(self):
         self.write("house.toml", 'game = "draws"\ncost = 0.25\n')

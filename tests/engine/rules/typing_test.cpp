@@ -71,6 +71,7 @@ TEST_CASE("what is ambiguous or misspelt is refused with its line and its mend")
       {"[pay]\npair = 1\nPAIR = 2", "house.toml:4: pay.PAIR: already given"},
       {"limits = [\n1,\nx]", "house.toml:4: limits.1: \"x\" is not a number"},
       {"limits = [1 2]", "\"1 2\" is not a number"},
+      {"limits = [500, 1,000]", "limits.2: 000 is ambiguous"},
       {"limits = []", "the list is empty"},
       {"limits = [1,\n2", "house.toml:2: a bracket is never closed"},
       {"title = 'x", "house.toml:2: a quote is never closed"},

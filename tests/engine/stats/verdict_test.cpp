@@ -15,7 +15,9 @@ Finding finding_on(const Histogram& counts, const ExactValue* exact,
                    const Standards& standards = {}, const std::vector<Rational>& claim = {},
                    const Quantity& quantity = kGain) {
   const Tally tally = Tally::of(counts);
-  return judge(std::array{Evidence{quantity, tally, exact, claim}}, standards).findings.at(0);
+  Evidence evidence{quantity, tally, exact};
+  if (!claim.empty()) evidence.claim[0] = claim.front();
+  return judge(std::array{evidence}, standards).findings.at(0);
 }
 
 /// The chance that `holds(hits)` in so many throws of a coin, summed over the binomial's terms.
@@ -37,7 +39,7 @@ TEST_CASE("a real that never varies may miss its reference by a rounding, and no
   const Tally tally = tenths.take();
   const ExactValue exact = ExactValue::of({{0.1, 1}});
   const auto verdict_on = [&](const Rational& claim) {
-    return judge(std::array{Evidence{kGain, tally, &exact, {claim}}}, {}).verdict;
+    return judge(std::array{Evidence{kGain, tally, &exact, {{0, claim}}}}, {}).verdict;
   };
   CHECK(verdict_on(fraction(1, 10)) == Verdict::kAgrees);
   CHECK(verdict_on(fraction(1'000'000'001, 10'000'000'000)) == Verdict::kDisagrees);
