@@ -85,7 +85,8 @@ const ExactValue* Run::reported_value(const Quantity& quantity) const {
 
 const Rational* Run::claim(const Quantity& quantity, std::size_t entry) const {
   const auto figures = claims.find(quantity.name);
-  return figures != claims.end() && figures->second.contains(entry) ? &figures->second.at(entry) : nullptr;
+  return figures != claims.end() && figures->second.contains(entry) ? &figures->second.at(entry)
+                                                                    : nullptr;
 }
 
 const Json& Run::strategy() const {
