@@ -105,7 +105,7 @@ double parse_duration(std::string_view text, std::string_view option) {
   const auto seconds = is_clock ? parse_clock(text) : parse_with_units(text);
   if (!seconds)
     refuse_value(text, option, "is not a time; write it like 90s, 10m, 30:00 or 2-00:00:00");
-  if (!(*seconds >= 0.001 && *seconds <= kLongestDuration)) {
+  if (*seconds < 0.001 || *seconds > kLongestDuration) {
     refuse_value(text, option, "is out of range; write a time from 1ms to 1000d");
   }
   return *seconds;

@@ -43,7 +43,7 @@ std::optional<std::string> Terminal::ask(std::string_view prompt) {
   std::cout << std::exchange(opening_, {}) << prompt << ' ' << std::flush;
   std::string line;
   std::getline(std::cin, line);
-  const std::string reply =
+  std::string reply =
       trim(decode_text(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line));
   // A terminal has shown the reply already; a transcript needs it.
   if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0 || !std::cin) say(excerpt(reply));

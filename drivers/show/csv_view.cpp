@@ -16,7 +16,7 @@ using CsvRow = std::vector<Json>;
 std::string csv_cell(const Json& value) {
   if (value.is_null() || (value.is_number() && !std::isfinite(value.get<double>()))) return "";
   if (value.is_number() || value.is_boolean()) return value.dump();
-  const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  std::string text = value.is_string() ? value.get<std::string>() : value.dump();
   // A spreadsheet would run a text that starts like a formula. An apostrophe keeps it text.
   const auto start = text.find_first_not_of(" \t\r\n");
   const bool is_formula = start != std::string::npos &&

@@ -52,7 +52,8 @@ std::string magnitude_text(double amount) {
 
 std::string rounded_text(double value, double error) {
   if (!std::isfinite(value)) return "∞";
-  if (!(error > 1e-14 && error < 1e14)) return fmt::format("{:.10g}", value);
+  const bool sets_digits = error > 1e-14 && error < 1e14;
+  if (!sets_digits) return fmt::format("{:.10g}", value);
   return fmt::format("{:.{}f}", value,
                      std::max(0, 1 - static_cast<int>(std::floor(std::log10(error)))));
 }

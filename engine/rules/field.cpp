@@ -31,7 +31,7 @@ std::string plain_number(std::string_view spelling) {
   return to_utf8(plain);
 }
 
-std::optional<Rational> parse_in_base(std::string_view digits, int base) {
+std::optional<Rational> parse_in_base(const std::string& digits, int base) {
   std::uint64_t value = 0;
   const char* end = digits.data() + digits.size();
   const auto result = std::from_chars(digits.data(), end, value, base);
@@ -163,7 +163,7 @@ void Field::fail(std::string_view cause_and_mend) const {
 
 std::string child_key(std::string_view parent, std::string_view name) {
   if (parent.empty()) return excerpt(name);
-  const std::string key = fmt::format("{}.{}", parent, excerpt(name));
+  std::string key = fmt::format("{}.{}", parent, excerpt(name));
   if (key.size() <= kLongestKey) return key;
   const auto cut = std::min(key.find('.', key.size() - kLongestKey), parent.size());
   return ".." + key.substr(cut);

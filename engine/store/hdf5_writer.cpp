@@ -61,7 +61,7 @@ class Writer {
     if (array.items.front()->is_string()) {
       const auto texts =
           array.as([](const Json& x) { return x.get_ref<const std::string&>().c_str(); });
-      return write(group, key, array, text_, texts.data());
+      return write(group, key, array, text_, static_cast<const void*>(texts.data()));
     }
     if (array.items.front()->is_number_float()) {
       const auto reals = array.as([](const Json& x) { return x.get<double>(); });
