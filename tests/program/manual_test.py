@@ -1,0 +1,78 @@
+"""The manual's quick commands run as printed, and its links lead somewhere."""
+
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import ENVIRONMENT, PATIENCE, PROGRAM, ROOT, ProgramTest
+
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/**/*.md")),
+    *ROOT.glob("results/reference/*.md"),
+]
+
+# A run that is meant to be stopped, or has 10^11 trials or more, is not quick.
+SLOW = re.compile(r"--time-limit|--trials \de1[1-9]")
+
+
+def quick_commands(page):
+    """The lines of its `sh` blocks that call the program."""
+    for block in re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S):
+        script = re.sub(r"^\./run (?!build|tests|bench)", "croupier ", block, flags=re.M)
+        commands = re.findall(r"^(?:for .* do )?croupier .*", script, re.M)
+        yield from (command for command in commands if not SLOW.search(command))
+
+
+class Manual(ProgramTest):
+    def test_quick_commands_run_in_the_order_of_their_page(self):
+        count = 0
+        path = f"{Path(PROGRAM).parent}:{ENVIRONMENT['PATH']}"
+        for page in PAGES:
+            folder = self.folder / page.relative_to(ROOT)
+            folder.mkdir(parents=True)
+            for command in quick_commands(page):
+                with self.subTest(page=page.name, command=command):
+                    done = subprocess.run(
+                        ["bash", "-c", command],
+                        cwd=folder,
+                        env={**ENVIRONMENT, "PATH": path},
+                        input=b"",
+                        capture_output=True,
+                        timeout=PATIENCE,
+                    )
+                    promised = re.search(r"# exits (\d+)", command)
+                    self.assertEqual(
+                        done.returncode, int(promised[1]) if promised else 0, done.stderr
+                    )
+                count += 1
+        self.assertGreater(count, 30)
+
+    def test_links_lead_to_files_and_headings(self):
+        for page in PAGES:
+            for path, anchor in re.findall(
+                r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+            ):
+                with self.subTest(page=page.name, link=path, anchor=anchor):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+                        self.assertIn(
+                            anchor,
+                            [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings],
+                        )
+
+    def test_every_reference_run_agrees(self):
+        files = sorted(ROOT.glob("results/reference/*.h5"))
+        self.assertGreater(len(files), 10)
+        for path in files:
+            result = self.json("show", path)
+            self.assertTrue(result["complete"], path)
+            if result["command"] in ["simulate", "verify"]:
+                self.assertEqual(result["verdict"], "agrees", path)
+
+
+if __name__ == "__main__":
+    unittest.main()
