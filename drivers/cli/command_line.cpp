@@ -35,9 +35,10 @@ const CommandSpec& find_command(const std::string& name) {
   const auto command =
       std::ranges::find(commands, name == "optimise" ? "optimize" : name, &CommandSpec::name);
   if (command != commands.end()) return *command;
-  if (name.starts_with('-'))
+  if (name.starts_with('-')) {
     throw UsageError(
         fmt::format("{} comes before any command; name the command first", excerpt(name)));
+  }
   std::vector<std::string> names;
   std::ranges::transform(commands, std::back_inserter(names), &CommandSpec::name);
   throw UsageError(fmt::format("\"{}\" is not a command; {}", excerpt(name), suggest(name, names)));
@@ -102,9 +103,10 @@ ExitStatus compute(const CommandSpec& command, Invocation& call, const Launch& l
 /// The command that is asked for, with `call` filled in; or null if that was only for help.
 const CommandSpec* understand(std::vector<std::string> words, Invocation& call, std::string& help) {
   const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
-  if (words.empty())
+  if (words.empty()) {
     throw UsageError(
         fmt::format("no command is given; try `{0} verify` or `{0} --help`", call.program));
+  }
   if (words.front() == "--version") {
     help = fmt::format("croupier {} ({}), {} MPI\n", kVersion, kCommit,
                        Post::is_built_in() ? "with" : "without");

@@ -57,8 +57,9 @@ class Checkpointer final : public Progress {
 void export_tree(const Result& result, const std::string& path) {
   const auto has_tree = [](const Run& run) { return run.strategy().contains("tree"); };
   const auto run = std::ranges::find_if(result.runs, has_tree);
-  if (run != result.runs.end())
+  if (run != result.runs.end()) {
     return write_atomically(path, run->strategy()["tree"].dump() + '\n');
+  }
   if (!result.complete()) return;
   throw UsageError(fmt::format("--tree: the strategy of {} is not a tree; leave the option out",
                                result.runs.front().game));

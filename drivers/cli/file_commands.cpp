@@ -29,8 +29,9 @@ ExitStatus show_command(const Invocation& call) {
 ExitStatus report_command(const Invocation& call) {
   std::vector<ReportedFile> files;
   files.reserve(call.arguments.operands.size());
-  for (const std::string& path : call.arguments.operands)
+  for (const std::string& path : call.arguments.operands) {
     files.push_back({path, load_result(path)});
+  }
   const std::string page =
       call.arguments.text("--output")
           .value_or(std::filesystem::path(files.front().path).replace_extension(".html"));

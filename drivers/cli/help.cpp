@@ -70,8 +70,9 @@ std::string program_help(const Invocation& call) {
     text += fmt::format("  {} {}\n", call.program, examples_of(call, command_specs()[i]).front());
   }
   text += "\nExit status:\n";
-  for (const auto& [status, meaning] : kExitStatuses)
+  for (const auto& [status, meaning] : kExitStatuses) {
     text += fmt::format("  {:<4}{}\n", status, meaning);
+  }
   return text;
 }
 
@@ -83,11 +84,13 @@ std::string command_help(const Invocation& call, const CommandSpec& command) {
                   options.empty() ? "" : " [OPTIONS]");
   if (command.operands.find("GAME") != std::string::npos) text += fmt::format("{}\n", kAboutGames);
   if (!options.empty()) text += "\nOptions:\n";
-  for (const OptionSpec& option : options)
+  for (const OptionSpec& option : options) {
     text += fmt::format("  {:<26} {}\n", option_usage(option), option.help);
+  }
   text += "\nExamples:\n";
-  for (const std::string& example : examples_of(call, command))
+  for (const std::string& example : examples_of(call, command)) {
     text += fmt::format("  {} {}\n", call.program, example);
+  }
   return text;
 }
 
@@ -99,23 +102,27 @@ ExitStatus man_command(const Invocation& call) {
       program.substr(2), kVersion, kPurpose, roff(kAboutGames));
   for (const CommandSpec& command : command_specs()) {
     page += roff_item(trim(command.name + " " + command.operands), command.summary);
-    if (!command.options.empty())
+    if (!command.options.empty()) {
       page += fmt::format(".br\nOptions: {}\n", roff(trim(command.options)));
+    }
   }
   page += ".SH OPTIONS\n";
-  for (const OptionSpec& option : all_option_specs())
+  for (const OptionSpec& option : all_option_specs()) {
     page += roff_item(option_usage(option), option.help);
+  }
   page += ".SH GAMES\n";
   for (const Family& family : call.catalogue) {
     for (const Preset& preset : family.presets) page += roff_item(preset.name, preset.summary);
   }
   page += ".SH EXIT STATUS\n";
-  for (const auto& [status, meaning] : kExitStatuses)
+  for (const auto& [status, meaning] : kExitStatuses) {
     page += roff_item(std::to_string(status), meaning);
+  }
   page += ".SH EXAMPLES\n.nf\n";
   for (const CommandSpec& command : command_specs()) {
-    for (const std::string& example : examples_of(call, command))
+    for (const std::string& example : examples_of(call, command)) {
       page += fmt::format("{} {}\n", program, roff(example));
+    }
   }
   print(page + ".fi\n");
   return ExitStatus::kDone;

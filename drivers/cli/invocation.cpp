@@ -27,8 +27,9 @@ Setup Invocation::game(const std::vector<Assignment>& point) const {
 
 Stream Invocation::stream() const {
   Stream stream;
-  if (const auto seed = arguments.text("--seed"))
+  if (const auto seed = arguments.text("--seed")) {
     stream.seed = parse_count(*seed, "--seed", 0, UINT64_MAX);
+  }
   if (const auto name = arguments.text("--rng")) {
     stream.generator = static_cast<Generator>(parse_word(*name, "--rng", {"pcg", "philox"}));
   }
@@ -50,8 +51,9 @@ Provenance Invocation::provenance() const {
 }
 
 void Invocation::note(std::string_view line) const {
-  if (!arguments.has("--quiet"))
+  if (!arguments.has("--quiet")) {
     std::fprintf(stderr, "%s: %s\n", program.c_str(), printable(line).c_str());
+  }
 }
 
 void Invocation::show_warnings(const Setup& setup) const {

@@ -55,8 +55,9 @@ void refuse_unlike_objectives(const Run& a, const Run& b) {
 /// Points are paired trial by trial, so they all get the same count.
 void share_default_trials(Result& sweep) {
   std::uint64_t trials = kMaxTrials;
-  for (const Run& run : sweep.runs)
+  for (const Run& run : sweep.runs) {
     trials = std::min(trials, run.simulation->samplings.front().trials);
+  }
   for (std::size_t points = sweep.runs.size(); points > kDefaultRunsInSweep && trials >= 100'000;
        points /= 10) {
     trials /= 10;
@@ -97,8 +98,9 @@ ExitStatus optimize_command(const Invocation& call) {
 }
 
 ExitStatus sweep_command(const Invocation& call) {
-  if (!call.arguments.has("--vary"))
+  if (!call.arguments.has("--vary")) {
     throw UsageError("sweep has nothing to vary; add --vary KEY=[a,b,c]");
+  }
   Result result = request_result(call, Command::kSweep);
   std::set<std::string> warnings;
   for (const Point& point : parse_grid(call.arguments.all("--vary"), kMaxSweepPoints)) {
@@ -109,8 +111,9 @@ ExitStatus sweep_command(const Invocation& call) {
     warnings.insert(setup.warnings.begin(), setup.warnings.end());
   }
   for (const std::string& warning : warnings) call.note("warning: " + warning);
-  if (!call.arguments.has("--trials") && !call.arguments.has("--precision"))
+  if (!call.arguments.has("--trials") && !call.arguments.has("--precision")) {
     share_default_trials(result);
+  }
   return start_job(call, std::move(result));
 }
 
@@ -126,11 +129,13 @@ ExitStatus resume_command(const Invocation& call) {
   }
   const bool was_complete = result.complete();
   for (Run& run : result.runs) {
-    if (const auto precision = request_precision(call, run.quantities))
+    if (const auto precision = request_precision(call, run.quantities)) {
       ask_precision(run, *precision);
+    }
   }
-  if (const auto trials = call.arguments.read("--trials", parse_trials))
+  if (const auto trials = call.arguments.read("--trials", parse_trials)) {
     replan_trials(result, *trials);
+  }
   destination.is_up_to_date = was_complete && result.complete();
   if (!destination.is_up_to_date) check_writable(path);
   return run_to_conclusion(call, result, destination);

@@ -18,8 +18,9 @@ std::vector<Point> candidate_points(const Invocation& call) {
   if (call.arguments.has("--vary")) return parse_grid(call.arguments.all("--vary"), kMaxCandidates);
   const Setup setup = call.game();
   std::vector<Point> points;
-  for (const std::string& text : setup.game->candidates())
+  for (const std::string& text : setup.game->candidates()) {
     points.push_back({parse_assignment(text)});
+  }
   if (points.empty()) {
     throw UsageError(fmt::format(
         "--method simulation: {} lists no strategies to race; name them with --vary", setup.name));

@@ -30,8 +30,9 @@ std::size_t find_entry(std::string_view name, std::string_view option, const Qua
 
 void add_claim(const std::string& text, Run& run) {
   const Assignment claim = parse_assignment(text, "--claim");
-  if (claim.path.size() > 2)
+  if (claim.path.size() > 2) {
     refuse_value(text, "--claim", "has too many dots; write Q=VALUE or Q.N=VALUE");
+  }
   const Quantity& quantity =
       run.quantities[find_quantity(claim.path[0], "--claim", run.quantities)];
   auto& figures = run.claims[quantity.name];
@@ -41,8 +42,9 @@ void add_claim(const std::string& text, Run& run) {
     figures[0] = claim.value.amount();
   } else {
     std::size_t entry = 0;
-    for (const Field& item : claim.value.list(quantity.size(), quantity.size()))
+    for (const Field& item : claim.value.list(quantity.size(), quantity.size())) {
       figures[entry++] = item.amount();
+    }
   }
 }
 
@@ -86,8 +88,9 @@ Objective request_objective(const Invocation& call, const Game& game) {
   const std::vector<Quantity> quantities = game.quantities();
   const auto dot = text->find('.');
   const std::size_t index = find_quantity(text->substr(0, dot), option, quantities);
-  if (dot != std::string::npos)
+  if (dot != std::string::npos) {
     return {index, find_entry(text->substr(dot + 1), option, quantities[index]), maximize};
+  }
   if (quantities[index].is_vector()) {
     refuse_value(*text, option,
                  fmt::format("has many entries; name one, as in {}.1", quantities[index].name));

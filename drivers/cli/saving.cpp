@@ -92,8 +92,9 @@ void continue_from(const Invocation& call, Result& result, Result stored,
   const bool was_complete = stored.complete();
   const bool is_longer = asks_for_count(call) && has_more_trials(stored, result);
   if (was_complete && call.arguments.has("--force")) return;
-  if (is_longer && !was_complete)
+  if (is_longer && !was_complete) {
     return refuse_to_replace(call, path, "more trials of this run than --trials");
+  }
 
   const bool has_same_terms = is_held_to_the_same(stored, result);
   take_progress(result, std::move(stored), asks_for_count(call));

@@ -84,8 +84,9 @@ std::vector<unsigned> threads_to_scale(const Arguments& arguments) {
   const auto list = arguments.text("--threads");
   if (!list) return doublings(cores_for_rank());
   std::set<unsigned> counts;
-  for (const std::string& count : split(*list, ','))
+  for (const std::string& count : split(*list, ',')) {
     counts.insert(parse_threads(count, "--threads"));
+  }
   return {counts.begin(), counts.end()};
 }
 

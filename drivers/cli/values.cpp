@@ -103,8 +103,9 @@ double parse_duration(std::string_view text, std::string_view option) {
   }
   const bool is_clock = text.find_first_of(":-") != std::string_view::npos;
   const auto seconds = is_clock ? parse_clock(text) : parse_with_units(text);
-  if (!seconds)
+  if (!seconds) {
     refuse_value(text, option, "is not a time; write it like 90s, 10m, 30:00 or 2-00:00:00");
+  }
   if (*seconds < 0.001 || *seconds > kLongestDuration) {
     refuse_value(text, option, "is out of range; write a time from 1ms to 1000d");
   }

@@ -71,9 +71,10 @@ Html draw_curve(const Measure& measure, const Series& series, Panel& panel) {
     panel.reach(1);
   }
   Html legend;
-  if (!series.means.empty())
+  if (!series.means.empty()) {
     legend =
         key(is_dotted ? Shape::kDot : Shape::kLine, kSimulated, "simulated, with its 95% band");
+  }
   if (!series.reference.empty()) legend += key(Shape::kLine, kReference, measure.reference_name());
   return legend;
 }
@@ -85,8 +86,9 @@ Html draw_bars(const Measure& measure, const Series& series, Panel& panel) {
               entry_tip(measure, series.entries[i]));
   }
   if (series.means.empty()) return key(Shape::kBar, kReference, "exact");
-  for (std::size_t i = 0; i < series.means.size(); ++i)
+  for (std::size_t i = 0; i < series.means.size(); ++i) {
     panel.whisker(kSimulated, series.lower[i], series.upper[i]);
+  }
   for (const Spot& spot : series.reference) panel.dash(kReference, spot);
   Html legend = key(Shape::kBar, kSimulated, "simulated, with its 95% interval");
   if (!series.reference.empty()) legend += key(Shape::kLine, kReference, measure.reference_name());
@@ -131,8 +133,9 @@ Html entries_figure(const Measure& measure) {
         "About 1 residual in 20 should lie outside the band. They come from the same "
         "trials, so they are not independent. ";
   }
-  if (stride > 1)
+  if (stride > 1) {
     figure.caption += fmt::format("One entry in every {} is drawn.", count_text(stride));
+  }
   figure.body = plot(series.axis, panels);
   figure.appendix = entries_sheet(measure).folded(quantity.size());
   return figure.draw();

@@ -47,8 +47,9 @@ Html strategy_card(const Json& strategy) {
   Html facts;
   for (const auto& part : strategy.items()) {
     const Json& value = part.value();
-    if (part.key() == "tree" || std::find(value.begin(), value.end(), Json()) != value.end())
+    if (part.key() == "tree" || std::find(value.begin(), value.end(), Json()) != value.end()) {
       continue;
+    }
     const std::string text = cell_text(value);
     if (text.size() <= kLongestStrategy) facts += fact(part.key(), text);
   }
@@ -92,8 +93,9 @@ Html quantity_card(const Measure& measure) {
 
 Html quantity_cards(const Run& run, const Judgement& judgement) {
   Html cards;
-  for (std::size_t i = 0; i < run.quantities.size(); ++i)
+  for (std::size_t i = 0; i < run.quantities.size(); ++i) {
     cards += quantity_card({run, judgement, i});
+  }
   cards += strategy_card(run.strategy());
   return html(R"(<div class="cards wide">{}</div>)", cards);
 }

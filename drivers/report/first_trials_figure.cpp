@@ -26,8 +26,9 @@ std::vector<std::uint64_t> first_trials(const TrialSet& done) {
   const std::uint64_t enough = (kFirstTrials + 2 * done.chunk()) * stride.shard.count;
   stride.range.end = std::min(stride.range.end, stride.range.first + enough);
   stride.for_each_run(done.chunk(), [&](TrialRange range) {
-    for (auto i = range.first; i < range.end && trials.size() < kFirstTrials; ++i)
+    for (auto i = range.first; i < range.end && trials.size() < kFirstTrials; ++i) {
       trials.push_back(i);
+    }
   });
   return trials;
 }
@@ -40,8 +41,9 @@ std::vector<Spot> play_again(const Measure& measure, const Catalogue& catalogue,
   const Setup setup = restore_setup(catalogue, run.game, run.family, run.rules);
   Search search(stop);
   if (setup.game->quantities() != run.quantities ||
-      setup.game->prepare(search) != *run.simulation->plan)
+      setup.game->prepare(search) != *run.simulation->plan) {
     return {};
+  }
   const auto player = setup.game->player(*run.simulation->plan, sampling.stream, best_isa());
   const Fingerprint& print = sampling.fingerprint;
   if (print.trials == 0 || digest(player->play({0, print.trials}, stop)) != print.digest) return {};
@@ -82,11 +84,13 @@ bool is_worth_scattering(const std::vector<Spot>& spots) {
 
 Html first_trials_figure(const Measure& measure, const Catalogue& catalogue) {
   const Quantity& quantity = measure.quantity;
-  if (measure.entries.empty() || quantity.is_vector() || quantity.range != Quantity::Range::kAny)
+  if (measure.entries.empty() || quantity.is_vector() || quantity.range != Quantity::Range::kAny) {
     return {};
+  }
   const Simulation& simulation = *measure.run.simulation;
-  if (simulation.objective.quantity != measure.index || simulation.plan->trials_per_sample != 1)
+  if (simulation.objective.quantity != measure.index || simulation.plan->trials_per_sample != 1) {
     return {};
+  }
   const std::vector<Spot> spots = play_again_quickly(measure, catalogue);
   if (!is_worth_scattering(spots)) return {};
 

@@ -124,8 +124,9 @@ Html Panel::draw(const Scale& x, const Scale& y, const Html& foot) const {
                     R"(<text class="y" x="-7" y="{}%" dy=".34em">{}</text>)",
                     at, at, at, tick.label);
   }
-  if (!foot.empty())
+  if (!foot.empty()) {
     drawing += html(R"(<line class="foot" x2="100%" y1="100%" y2="100%"/>{})", foot);
+  }
   for (const Mark& mark : marks_) drawing += draw(mark, x, y);
   return html(R"(<p class="y">{}</p><svg role="img" aria-label="{}" style="height:{}rem">{}</svg>)",
               y_.title, y_.title, height_, drawing);
@@ -133,8 +134,9 @@ Html Panel::draw(const Scale& x, const Scale& y, const Html& foot) const {
 
 Html plot(const Axis& x, const std::vector<Panel>& panels) {
   std::vector<double> along;
-  for (const Panel& panel : panels)
+  for (const Panel& panel : panels) {
     std::ranges::copy(panel.values(&Spot::x), std::back_inserter(along));
+  }
   const Scale across(x, along, kMostSteps);
   std::size_t gutter = kLeastGutter;
   Html drawings;

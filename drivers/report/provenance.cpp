@@ -23,8 +23,9 @@ bool is_varied(const Run& run, const std::string& rule) {
 std::string stream_names(const Simulation& simulation) {
   std::string names;
   for (std::size_t i = 0; i < simulation.samplings.size(); ++i) {
-    if (i == kMostStreamsNamed)
+    if (i == kMostStreamsNamed) {
       return fmt::format("{} and {} more", names, simulation.samplings.size() - i);
+    }
     const Stream& stream = simulation.samplings[i].stream;
     names +=
         fmt::format("{}{} {}", i == 0 ? "" : ", ", generator_name(stream.generator), stream.seed);
@@ -70,8 +71,9 @@ Html rules_in_brief(const Run& run) {
   Html rules;
   for (const auto& rule : run.rules.items()) {
     const std::string value = cell_text(rule.value());
-    if (value.size() <= kLongestBriefRule && !is_varied(run, rule.key()))
+    if (value.size() <= kLongestBriefRule && !is_varied(run, rule.key())) {
       rules += fact(rule.key(), value);
+    }
   }
   return wrapped(R"(<dl class="brief">{}</dl>)", rules);
 }
@@ -84,8 +86,9 @@ Html provenance(const ReportedFile& file) {
   facts += fact("program", fmt::format("croupier {}, commit {}", origin.version, origin.commit));
   facts += fact("host", origin.host);
   facts += fact("time", origin.time);
-  if (result.command == Command::kSweep)
+  if (result.command == Command::kSweep) {
     facts += fact("stream", stream_names(*result.runs.front().simulation));
+  }
   Html rules;
   for (const Run& run : result.runs) {
     if (run.simulation && !run.simulation->why_plain.empty()) {

@@ -50,8 +50,9 @@ Html solution_figures(const Result& result, const Run& run) {
   for (const auto* solution : {&run.exact, &run.best}) {
     if (!*solution) continue;
     for (const Table& table : (*solution)->tables) {
-      if (std::ranges::none_of(tables, [&](const Table* seen) { return *seen == table; }))
+      if (std::ranges::none_of(tables, [&](const Table* seen) { return *seen == table; })) {
         tables.push_back(&table);
+      }
     }
     for (const std::string& note : (*solution)->notes) place_among(notes, note);
   }

@@ -39,8 +39,9 @@ std::string step_label(double value, double step) {
 std::string power_label(int exponent) {
   constexpr std::array kRaised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   std::string label = "10";
-  for (const char digit : std::to_string(exponent))
+  for (const char digit : std::to_string(exponent)) {
     label += digit == '-' ? "⁻" : kRaised[digit - '0'];
+  }
   return label;
 }
 

@@ -22,8 +22,9 @@ void draw_timings(const Table& table, std::string_view merit, Panel& panel) {
   for (std::size_t i = 0; i < cores.size(); ++i) {
     spots.push_back({cores[i], merits[i]});
     const double work = merits[i] * median[i];
-    if (fastest[i] > 0)
+    if (fastest[i] > 0) {
       panel.whisker(kSimulated, {cores[i], work / slowest[i]}, {cores[i], work / fastest[i]});
+    }
     panel.dot(kSimulated, spots.back(), fmt::format("{:g} on {:g}", merits[i], cores[i]));
   }
   panel.line(kSimulated, spots);

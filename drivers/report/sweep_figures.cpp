@@ -48,8 +48,9 @@ class Sweep {
     for (std::size_t r = 0; r < runs_.size(); ++r) {
       const Objective& own = runs_[r].simulation->objective;
       const auto& entries = judgements_[r].findings[own.quantity].entries;
-      if (entries.empty() || !comparison_.from_best[r] || runs_[r].point.size() != keys_.size())
+      if (entries.empty() || !comparison_.from_best[r] || runs_[r].point.size() != keys_.size()) {
         continue;
+      }
       tried_.push_back({&runs_[r].point, r, &entries[own.entry], *comparison_.from_best[r]});
     }
   }
@@ -119,8 +120,9 @@ Html Sweep::line() const {
   }
   Figure figure{fmt::format("{} by {}", name_, keys_[0]),
                 key(Shape::kDot, kSimulated, "simulated, with its 95% interval")};
-  if (exact.size() == means.size())
+  if (exact.size() == means.size()) {
     figure.legend += key(Shape::kLine, kReference, runs_[0].claims.empty() ? "exact" : "claim");
+  }
   figure.legend += key(Shape::kRing, kSimulated, "best");
   figure.body = plot({keys_[0], is_whole ? Axis::Kind::kWhole : Axis::Kind::kLinear}, {panel});
   return figure.draw();

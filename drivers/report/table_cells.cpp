@@ -32,8 +32,9 @@ std::optional<int> common_decimals(const std::vector<double>& sizes) {
     const double scaled = size * std::pow(10, decimals);
     return std::abs(scaled - std::round(scaled)) > 1e-7;
   };
-  while (decimals + std::log10(most) < kDigitsOfLargest - 1 && std::ranges::any_of(sizes, is_cut))
+  while (decimals + std::log10(most) < kDigitsOfLargest - 1 && std::ranges::any_of(sizes, is_cut)) {
     ++decimals;
+  }
   return decimals;
 }
 
@@ -42,8 +43,9 @@ std::optional<int> common_decimals(const std::vector<double>& sizes) {
 std::vector<double> column_numbers(const Table& table, std::size_t column) {
   std::vector<double> numbers;
   numbers.reserve(table.rows.size());
-  for (const auto& row : table.rows)
+  for (const auto& row : table.rows) {
     numbers.push_back(column < row.size() ? number_in(row[column]) : kNoNumber);
+  }
   return numbers;
 }
 
@@ -60,8 +62,9 @@ std::vector<std::string> column_texts(const Table& table, std::size_t column, st
   for (const auto& row : std::span(table.rows).first(std::min(rows, table.rows.size()))) {
     const Json* cell = cells.emplace_back(column < row.size() ? &row[column] : &missing);
     has_long_counts = has_long_counts || (cell->is_number_integer() && number_in(*cell) >= 1e4);
-    if (cell->is_number_float() && number_in(*cell) != 0)
+    if (cell->is_number_float() && number_in(*cell) != 0) {
       sizes.push_back(std::abs(number_in(*cell)));
+    }
   }
   const std::optional<int> decimals = common_decimals(sizes);
   std::vector<std::string> texts;

@@ -69,8 +69,9 @@ Html tree_figure(const Json& strategy) {
   const std::vector<std::size_t> sizes = level_sizes(strategy["tree"]);
   std::size_t levels = 0;
   std::size_t shown = 0;
-  while (levels < std::min(sizes.size(), kMostLevels) && shown + sizes[levels] <= kMostNodes)
+  while (levels < std::min(sizes.size(), kMostLevels) && shown + sizes[levels] <= kMostNodes) {
     shown += sizes[levels++];
+  }
   std::string caption =
       "Play the guess, then open the line of its answer, written black,white. Beside each guess: "
       "how many guesses lie below it in the tree, and the most that a game can still take. ";

@@ -21,8 +21,9 @@ struct Headline {
 std::string tested_sentence(const Result& result, const Assessment& assessment) {
   const bool has_claims = !result.runs.front().claims.empty();
   const char* reference = has_claims ? "the claim" : "the exact answer";
-  if (assessment.verdict == Verdict::kNoReference)
+  if (assessment.verdict == Verdict::kNoReference) {
     return "There is no exact answer or claim to test against.";
+  }
   if (result.runs.size() > 1) {
     const std::size_t count =
         std::ranges::count(assessment.runs, assessment.verdict, &Judgement::verdict);
@@ -40,13 +41,16 @@ std::string tested_sentence(const Result& result, const Assessment& assessment) 
 
 Headline solved_headline(const Result& result, const Assessment& assessment) {
   const std::string_view verdict = verdict_name(assessment.verdict);
-  if (assessment.verdict == Verdict::kAgrees)
+  if (assessment.verdict == Verdict::kAgrees) {
     return {verdict, verdict, "The claim is exactly right."};
-  if (assessment.verdict == Verdict::kDisagrees)
+  }
+  if (assessment.verdict == Verdict::kDisagrees) {
     return {verdict, verdict, "The claim is not the exact answer."};
+  }
   if (!result.complete()) return {"stopped", "undecided", "The search did not reach its end."};
-  if (result.command == Command::kExact)
+  if (result.command == Command::kExact) {
     return {"exact", "solved", "Solved in fractions, with no sampling error."};
+  }
   return {"optimized", "solved", "The best strategy, found without sampling."};
 }
 
@@ -54,8 +58,9 @@ Headline headline_of(const Result& result, const Assessment& assessment) {
   const Run& first = result.runs.front();
   if (!first.simulation) return solved_headline(result, assessment);
   const std::string_view verdict = verdict_name(assessment.verdict);
-  if (assessment.verdict == Verdict::kDisagrees)
+  if (assessment.verdict == Verdict::kDisagrees) {
     return {verdict, verdict, tested_sentence(result, assessment)};
+  }
   if (result.command == Command::kRace && first.best) {
     return first.best->complete
                ? Headline{"decided", "solved", "The race has a winner, found from trials alone."}
@@ -95,8 +100,9 @@ std::string grounds_text(const Result& result, const Assessment& assessment) {
   text += result.runs.size() > 1 ? " in all." : ".";
   if (assessment.verdict == Verdict::kNoReference || done == 0) return text;
   text += fmt::format(" False-alarm rate {:g}, over all tests together.", result.standards.alpha);
-  if (const auto tolerance = result.standards.tolerance)
+  if (const auto tolerance = result.standards.tolerance) {
     text += fmt::format(" Tolerance {:g}.", *tolerance);
+  }
   return text;
 }
 
@@ -104,8 +110,9 @@ void add_remarks(const Result& result, const Run& run, const Judgement& judgemen
                  std::vector<std::string>& lines) {
   std::string prefix;
   if (result.command == Command::kVerify) prefix = run.game + ": ";
-  if (!run.point.is_null() && judgement.verdict == Verdict::kDisagrees)
+  if (!run.point.is_null() && judgement.verdict == Verdict::kDisagrees) {
     prefix = cell_text(run.point) + ": ";
+  }
   const std::string why_plain = run.simulation ? printable(run.simulation->why_plain) : "";
   for (const std::string& remark : remarks(run, judgement)) {
     // That is a matter of speed, and belongs to the provenance.
@@ -120,8 +127,9 @@ Html remarks_list(const Result& result, const Assessment& assessment) {
   for (const Verdict verdict :
        {Verdict::kDisagrees, Verdict::kUndecided, Verdict::kNoReference, Verdict::kAgrees}) {
     for (std::size_t r = 0; r < result.runs.size() && lines.size() <= kMostRemarks; ++r) {
-      if (assessment.runs[r].verdict == verdict)
+      if (assessment.runs[r].verdict == verdict) {
         add_remarks(result, result.runs[r], assessment.runs[r], lines);
+      }
     }
   }
   if (lines.size() > kMostRemarks) {

@@ -52,8 +52,9 @@ std::string Columns::text() const {
     }
   }
   std::string text;
-  for (const std::string& line : lines)
+  for (const std::string& line : lines) {
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
   return text;
 }
 

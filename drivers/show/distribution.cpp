@@ -64,8 +64,9 @@ double trim_tails(std::vector<Bin>& bins) {
 Spans gather_in_spans(const std::vector<Bin>& values, std::size_t most) {
   const double range = values.back().place - values.front().place;
   double step = range;
-  for (std::size_t i = 1; i < values.size(); ++i)
+  for (std::size_t i = 1; i < values.size(); ++i) {
     step = std::min(step, values[i].place - values[i - 1].place);
+  }
   step = range > 0 ? std::max(step, range * 1e-9) : 1;
 
   Spans spans{{}, step * std::max(1.0, std::ceil(range / step / static_cast<double>(most)))};

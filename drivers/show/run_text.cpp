@@ -73,8 +73,9 @@ std::string estimates_text(const Run& run, const Judgement& judgement) {
     const Quantity& quantity = run.quantities[i];
     const ExactValue* exact = run.exact_value(quantity);
     std::vector<double> means;
-    for (const EntryFinding& found : judgement.findings[i].entries)
+    for (const EntryFinding& found : judgement.findings[i].entries) {
       means.push_back(found.estimate.mean);
+    }
     const std::vector<std::string> bars = entry_bars(quantity, means);
     for (std::size_t entry = 0; entry < quantity.size(); ++entry) {
       Columns::Row row = estimate_cells(run, judgement, i, entry);
@@ -159,8 +160,9 @@ std::vector<std::string> remarks(const Run& run, const Judgement& judgement) {
   std::vector<std::string> lines;
   if (!run.why_no_exact.empty()) lines.push_back("no exact answer: " + run.why_no_exact);
   if (run.simulation) {
-    if (!run.simulation->why_plain.empty())
+    if (!run.simulation->why_plain.empty()) {
       lines.push_back("plain path: " + run.simulation->why_plain);
+    }
     const std::vector<std::string> missing = missing_shards(*run.simulation);
     if (!missing.empty()) {
       const auto shown = std::min<std::ptrdiff_t>(std::ssize(missing), 20);

@@ -32,8 +32,9 @@ std::string streams_text(const Simulation& simulation) {
   if (simulation.samplings.size() > 1) return counted(simulation.samplings.size(), "seed");
   std::string text =
       fmt::format("seed {}, {}", first.stream.seed, generator_name(first.stream.generator));
-  if (first.shard.count > 1)
+  if (first.shard.count > 1) {
     text += fmt::format(", shard {}/{}", first.shard.index, first.shard.count);
+  }
   return text;
 }
 
@@ -109,8 +110,9 @@ void add_verification(const Result& result, const Assessment& assessment, Page& 
       columns.add(std::move(row));
     }
     const bool has_best = run.best && !run.best->strategy.is_null();
-    if (const std::string best = has_best ? strategy_text(run) : ""; !best.empty())
+    if (const std::string best = has_best ? strategy_text(run) : ""; !best.empty()) {
       strategies.add({run.game, best});
+    }
     if (!run.solved) continue;
     for (const std::string& remark : remarks(run, assessment.runs[r])) {
       lines.push_back(fmt::format("{}: {}", printable(run.game), remark));
@@ -152,8 +154,9 @@ void add_sweep(const Result& result, const Assessment& assessment, Page& page) {
                 is_behind ? rounded_text(error, error) : "",
                 verdict_cell(assessment.runs[r].verdict), r == comparison.best ? "best" : ""});
     columns.add(std::move(row));
-    if (run.solved)
+    if (run.solved) {
       std::ranges::move(remarks(run, assessment.runs[r]), std::inserter(lines, lines.end()));
+    }
   }
   page.add(columns.text());
   page.add_lines({lines.begin(), lines.end()});

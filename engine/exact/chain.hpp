@@ -96,8 +96,9 @@ Explored<typename Rules::State> explore_chain(const Rules& rules,
     });
     auto& transitions = chain.from.emplace_back();
     transitions.reserve(ends.size());
-    for (const auto& [end, odds] : ends)
+    for (const auto& [end, odds] : ends) {
       transitions.push_back({end.first, end.second, odds.value()});
+    }
   }
   return {std::move(chain), number.states()};
 }

@@ -41,8 +41,9 @@ std::vector<RestOfTurn> whole_turns(const Chain& chain, const StopFlag& stop) {
       rests[state] = std::move(repeated);
     }
     for (RestOfTurn& earlier : rests) {
-      if (const auto link = earlier.goes_on.extract(state))
+      if (const auto link = earlier.goes_on.extract(state)) {
         earlier.add(rests[state], link.mapped());
+      }
     }
   }
   return rests;

@@ -102,8 +102,9 @@ Masses long_run_masses(const Chain& chain, const Stationary& stationary) {
 
 Fixed total_variation(const Masses& a, const Masses& b) {
   Fixed distance = 0;
-  for (std::size_t i = 0; i < a.size(); ++i)
+  for (std::size_t i = 0; i < a.size(); ++i) {
     distance += std::max(a[i], b[i]) - std::min(a[i], b[i]);
+  }
   return distance / 2;
 }
 

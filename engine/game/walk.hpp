@@ -23,8 +23,9 @@ class TurnCounter {
   void advance(const Visit& visit) {
     turns_ += visit.ends_turn ? 1 : 0;
     steps_ = visit.ends_turn ? 0 : steps_ + 1;
-    if (steps_ == kMaxStepsInTurn)
+    if (steps_ == kMaxStepsInTurn) {
       throw std::length_error("a turn took 100,000 steps without ending");
+    }
   }
 
  private:
@@ -96,8 +97,9 @@ class WalkPlayer final : public Player {
     Walker& walker = walkers_[i];
     const Visit visit = rules_.step(walker.state, chance);
     if (visit.counted && walker.clock.turns() >= walk_.plan.burn_in) {
-      if (visit.cell >= cells_)
+      if (visit.cell >= cells_) {
         throw std::out_of_range("the rules visited a cell that has no name");
+      }
       std::int64_t& sum = sums_[i * cells_ + visit.cell];
       if (__builtin_add_overflow(sum, visit.amount, &sum)) {
         throw std::overflow_error("a walker's rewards outgrew 64 bits");

@@ -84,8 +84,9 @@ void ask_precision(Run& run, const Precision& precision) {
   // The count that it was on its way to is no longer wanted.
   Sampling& first = simulation.samplings.front();
   std::uint64_t reached = 0;
-  for (const Stride& stride : first.harvest.done.strides())
+  for (const Stride& stride : first.harvest.done.strides()) {
     reached = std::max(reached, stride.range.end);
+  }
   first.replan(reached);
 }
 

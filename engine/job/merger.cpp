@@ -78,9 +78,10 @@ void tidy(Simulation& simulation) {
 /// A merge is held to all that any of its files was, so their order does not matter.
 void tighten(Standards& standards, const Standards& other) {
   standards.alpha = std::max(standards.alpha, other.alpha);
-  if (other.tolerance)
+  if (other.tolerance) {
     standards.tolerance =
         std::min(standards.tolerance.value_or(*other.tolerance), *other.tolerance);
+  }
 }
 
 void share_claims(Claims& earlier, Claims& later, const std::string& file) {

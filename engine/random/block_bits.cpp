@@ -69,8 +69,9 @@ std::uint64_t BlockBits::draw_from_pieces(std::uint32_t lane, std::uint32_t draw
     for (; index % kPieces != 0; ++index) bits = bits << 16 | piece(lane, draw, index);
     const Uint128 product = Uint128{bits} * bound;
     const Uint128 rest = product % kRange;
-    if (rest >= bound || rest >= kRange % bound)
+    if (rest >= bound || rest >= kRange % bound) {
       return static_cast<std::uint64_t>(product / kRange);
+    }
     bits = piece(lane, draw, index++);
   }
 }

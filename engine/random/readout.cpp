@@ -8,8 +8,9 @@ std::span<const std::uint32_t> Readout::next() {
   if (order_ == Order::kTrials) {
     weave(0, 0, 0, 1);
   } else if (order_ == Order::kPairs) {
-    for (std::uint32_t i = 0; i < 2; ++i)
+    for (std::uint32_t i = 0; i < 2; ++i) {
       weave(static_cast<std::uint32_t>(batch_ % 64) + i, 0, i, 2);
+    }
   } else if (order_ == Order::kWide) {
     for (std::uint32_t i = 0; i < 4; ++i) weave(0, i, i, 4);
   } else {

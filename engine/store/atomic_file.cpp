@@ -82,8 +82,9 @@ class Draft {
   }
 
   void replace_target() const {
-    if (struct stat old{}; stat(target_.c_str(), &old) == 0)
+    if (struct stat old{}; stat(target_.c_str(), &old) == 0) {
       fchmod(descriptor_, old.st_mode & 0777);
+    }
     if (fsync(descriptor_) != 0 && errno != EINVAL) fail_to_write(path_, errno);
     if (rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write(path_, errno);
     // Only now does the new name survive a power cut. Some file systems cannot sync a folder.

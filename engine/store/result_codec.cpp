@@ -126,8 +126,9 @@ Result decode_root(const Json& document) {
   result.standards.alpha = document.at("@alpha");
   require(result.standards.alpha >= kLeastAlpha && result.standards.alpha < 1,
           "alpha is impossible");
-  if (document.contains("@tolerance"))
+  if (document.contains("@tolerance")) {
     result.standards.tolerance = document["@tolerance"].get<double>();
+  }
   result.strict = read_count(document.at("@strict")) != 0;
   result.tables = decode_tables(document, "tables");
 

@@ -48,8 +48,9 @@ std::vector<Field> values_of(const Field& given, std::size_t most) {
   for (const Field& item : given.list(1, most)) {
     const std::vector<Field> range = expand_range(item, most).value_or(std::vector{item});
     values.insert(values.end(), range.begin(), range.end());
-    if (values.size() > most)
+    if (values.size() > most) {
       given.fail(fmt::format("over {} values, the limit; give fewer", most));
+    }
   }
   for (Field& value : values) rename(value, given.key, given.place);
   return values;
@@ -103,8 +104,9 @@ std::vector<Point> parse_grid(const std::vector<std::string>& varied, std::size_
 
 Json describe_point(const Point& point) {
   Json json = Json::object();
-  for (const Assignment& assignment : point)
+  for (const Assignment& assignment : point) {
     json[key_of(assignment)] = plain_json(assignment.value);
+  }
   return json;
 }
 

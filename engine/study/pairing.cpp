@@ -88,8 +88,9 @@ Comparison compare_runs(const std::vector<Run>& runs) {
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (!means[i]) continue;
     Difference difference;
-    if (i != *comparison.best)
+    if (i != *comparison.best) {
       difference = paired_difference(batched_objective(runs[i], stride), best);
+    }
     difference.mean = to_double(*means[i] - *means[*comparison.best]);
     comparison.from_best[i] = difference;
   }

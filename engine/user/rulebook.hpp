@@ -82,8 +82,9 @@ class RulebookOf final : public Rulebook {
 
   [[nodiscard]] std::map<std::string, ExactValue> enumerate(const Policy& policy,
                                                             const StopFlag& stop) const override {
-    if constexpr (kIsRound)
+    if constexpr (kIsRound) {
       return enumerate_round(Played<Rules>{rules_, policy}, quantities_, stop);
+    }
     return {};
   }
 

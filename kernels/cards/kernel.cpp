@@ -57,8 +57,9 @@ class KernelPlayer final : public Player {
   Tallies take() override {
     if (rules_.hands() != 1) return {sessions_.take()};
     Histogram histogram;
-    for (std::size_t i = 0; i < counts_.size(); ++i)
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
       histogram[gains_[i]] += std::exchange(counts_[i], 0);
+    }
     return {Tally::of(std::move(histogram))};
   }
 
@@ -87,8 +88,9 @@ class KernelPlayer final : public Player {
       for (std::uint32_t dealt = 1; dealt <= rules_.hands(); ++dealt) {
         count_bytes_by_lane(isa_, deal(lanes, stop), lanes.count, gains_.size(), counts.columns());
         if (dealt % 255 != 0 && dealt != rules_.hands()) continue;
-        for (std::size_t i = 0; i < gains_.size(); ++i)
+        for (std::size_t i = 0; i < gains_.size(); ++i) {
           cash_counts(isa_, counts[i], gains_[i], totals);
+        }
       }
       for (const std::int64_t total : totals) sessions_.add(total);
     });

@@ -49,8 +49,9 @@ class KernelPlayer final : public Player {
 
   Tallies take() override {
     Histogram scores;
-    for (std::uint32_t score = 0; score < counts_.size(); ++score)
+    for (std::uint32_t score = 0; score < counts_.size(); ++score) {
       scores[score] = std::exchange(counts_[score], 0);
+    }
     const Tally points = Tally::of(std::move(scores));
     const std::uint64_t wins = std::exchange(wins_, 0);
     return {points, Tally::of({{0, points.samples - wins}, {1, wins}})};

@@ -91,8 +91,9 @@ std::vector<Matchup> read_reply_table(const Field& given, const Setting& setting
   }
   std::vector<Matchup> matchups;
   for (const std::size_t theirs : setting.opponents) {
-    if (!replies[theirs])
+    if (!replies[theirs]) {
       given.fail(fmt::format("no reply to {}; add one", excerpt(names[theirs])));
+    }
     matchups.push_back({theirs, *replies[theirs]});
   }
   return matchups;

@@ -98,8 +98,9 @@ Table thresholds_table(const Rules& best) {
 bool has_few_lists(const Rules& rules) {
   const std::size_t choices = rules.distinct_thresholds().size();
   std::size_t lists = 1;
-  for (std::size_t offer = 0; offer < rules.offers() && lists <= kMaxLists; ++offer)
+  for (std::size_t offer = 0; offer < rules.offers() && lists <= kMaxLists; ++offer) {
     lists *= choices;
+  }
   return lists <= kMaxLists;
 }
 

@@ -71,8 +71,9 @@ Rational mean_gain(const Rules& rules, const std::vector<std::int64_t>& threshol
 
 std::vector<RankedList> rank_threshold_lists(const Rules& rules) {
   std::vector<Cut> cuts;
-  for (const std::int64_t threshold : rules.distinct_thresholds())
+  for (const std::int64_t threshold : rules.distinct_thresholds()) {
     cuts.emplace_back(rules, threshold);
+  }
 
   // Lists grow from the last offer to the first, so that each tail is valued once.
   std::vector<RankedList> lists{{{}, last_draw_worth(rules)}};

@@ -52,8 +52,9 @@ OpeningAgenda::OpeningAgenda(const Codes& codes, Aim aim, bool gradual, const St
     guesses.push_back({0, codes.index_of(*aim.opening)});
   } else {
     const Secrets allowed = aim.consistent ? secrets : codes.all();
-    for (const Index guess : distinct_guesses(codes, secrets, allowed))
+    for (const Index guess : distinct_guesses(codes, secrets, allowed)) {
       guesses.push_back({0, guess});
+    }
   }
   sort_by_promise(GuessList(codes, codes.all()), secrets, guesses, stop);
   put_patterns_first(codes, guesses);

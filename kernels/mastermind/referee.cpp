@@ -82,8 +82,9 @@ class Referee {
       return;
     }
     for (std::uint32_t color = 0; color < shape_.colors && !card_.failure; ++color) {
-      if (!shape_.repeats && std::count(secret.begin(), secret.begin() + placed, color) > 0)
+      if (!shape_.repeats && std::count(secret.begin(), secret.begin() + placed, color) > 0) {
         continue;
+      }
       secret[placed] = static_cast<std::uint8_t>(color);
       play_from(secret, placed + 1);
     }

@@ -52,8 +52,9 @@ std::vector<Pegs> read_excluded(RuleReader& reader, const Shape& shape) {
   }
   std::ranges::sort(excluded);
   excluded.erase(std::unique(excluded.begin(), excluded.end()), excluded.end());
-  if (excluded.size() == shape.codes())
+  if (excluded.size() == shape.codes()) {
     given.fail("no code is left to be the secret; exclude fewer");
+  }
 
   Json kept = Json::array();
   for (const Pegs& code : excluded) kept.push_back(code_json(shape, code));

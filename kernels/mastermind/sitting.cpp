@@ -126,8 +126,9 @@ class Sitting {
   }
 
   Index next_guess(Secrets left) {
-    if (!board_.playbook)
+    if (!board_.playbook) {
       return turns_.empty() && board_.opening ? *board_.opening : draw_code(chance_, left);
+    }
     std::uint32_t node = 0;
     for (const Turn& turn : turns_) node = board_.playbook->next(node, turn.mark);
     return board_.playbook->guess(node);

@@ -146,8 +146,9 @@ std::vector<Index> distinct_guesses(const Codes& codes, Secrets secrets,
   std::vector<std::uint8_t> seen(codes.size());
   const std::unique_ptr<Index[]> orbit(new Index[codes.size() + 1]);
   for (const Index guess : guesses) {
-    if (seen[guess] != 0 || (spare != 0 && uses_any(codes[guess], codes.shape().pegs, spare)))
+    if (seen[guess] != 0 || (spare != 0 && uses_any(codes[guess], codes.shape().pegs, spare))) {
       continue;
+    }
     distinct.push_back(guess);
     seen[guess] = 1;
     orbit[0] = guess;

@@ -76,8 +76,9 @@ class MatchesGame final : public RoundGame<Rules> {
       solution.notes.push_back(fmt::format("No values for perfect play: {}.", limit.what()));
     }
     const std::optional<Period> period = find_period(perfect.moves, search.stop());
-    if (!period)
+    if (!period) {
       solution.notes.emplace_back("The period is too long, or starts too late, to find.");
+    }
     solution.strategy = best_strategy(rules(), period);
     solution.tables.push_back(moves_table(rules()));
     return solution;

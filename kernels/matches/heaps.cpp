@@ -31,8 +31,9 @@ std::optional<Period> find_period(const Moves& moves, const StopFlag& stop) {
     stop.throw_if_requested();
     const Heaps heaps(moves, count);
     std::vector<char> lost(count);
-    for (std::uint32_t heap = 0; heap < count; ++heap)
+    for (std::uint32_t heap = 0; heap < count; ++heap) {
       lost[heap] = static_cast<char>(heaps.is_lost(heap));
+    }
 
     std::uint32_t start = count / 2;
     // memmem takes linear time, which std::search does not promise.

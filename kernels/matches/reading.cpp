@@ -16,8 +16,9 @@ std::vector<std::uint32_t> read_take(RuleReader& reader) {
   for (const Field& item : reader.field("take", {1, 2, 3}).list(1, kMaxMoves)) {
     if (item.amount() == 0) item.fail("with a move of 0 the game need never end; take 1 or more");
     const auto move = static_cast<std::uint32_t>(item.integer(1, kMaxHeap));
-    if (!moves.insert(move).second)
+    if (!moves.insert(move).second) {
       reader.warn(fmt::format("take lists {} again; it counts once", move));
+    }
   }
   reader.keep({"take", moves, "how many matches a move may remove"});
   return {moves.begin(), moves.end()};

@@ -75,8 +75,9 @@ class CardLoops {
     }
     for (std::uint32_t square = 0; square < board_.size(); ++square) {
       for (std::size_t card = 0; endless_[square] && card < onward_[square].size(); ++card) {
-        if (endless_[onward_[square][card]])
+        if (endless_[onward_[square][card]]) {
           always_out[board_.squares[square].deck()][card] = false;
+        }
       }
     }
     const auto is_out = [&](std::uint32_t square) { return !endless_[square]; };

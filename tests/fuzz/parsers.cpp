@@ -26,8 +26,9 @@ void check_round_trips(const Setup& setup) {
   try {
     const Catalogue& games = built_in_games();
     if (set_up_from_text(games, rules_file_text(setup), "x").rules() != setup.rules()) std::abort();
-    if (restore_setup(games, "x", setup.family, setup.rules()).rules() != setup.rules())
+    if (restore_setup(games, "x", setup.family, setup.rules()).rules() != setup.rules()) {
       std::abort();
+    }
   } catch (const Error& error) {
     throw std::logic_error(error.what());
   }

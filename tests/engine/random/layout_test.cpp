@@ -118,8 +118,9 @@ TEST_CASE("a hand is the same whether it was dealt ahead or alone") {
     CAPTURE(cards);
     check_against_reference({5, 3990, 100}, 0, [&](Chance& chance, auto& plain) {
       bool alike = true;
-      for (std::uint32_t size = 0; size <= 9; ++size)
+      for (std::uint32_t size = 0; size <= 9; ++size) {
         alike &= deals_alike(chance, plain, cards, size);
+      }
       return alike;
     });
   }

@@ -69,8 +69,9 @@ void check_byte_columns(std::size_t columns, Fill fill, Plain plain) {
         fill(draws, table.columns());
         int wrong = 0;
         for (std::size_t lane = 0; lane < lanes.count; ++lane) {
-          for (std::size_t i = 0; i < columns; ++i)
+          for (std::size_t i = 0; i < columns; ++i) {
             wrong += table[i][lane] == expected[lane][i] ? 0 : 1;
+          }
         }
         CAPTURE(generator_name(generator), isa_name(isa), lanes.first);
         CHECK(wrong == 0);

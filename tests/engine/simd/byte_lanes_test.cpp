@@ -75,8 +75,9 @@ TEST_CASE("every target sums what each lane's bytes are worth") {
         }
         count_bytes_by_lane(isa, table[0], 131, worths.size(), counts.columns());
       }
-      for (std::size_t i = 0; i < worths.size(); ++i)
+      for (std::size_t i = 0; i < worths.size(); ++i) {
         cash_counts(isa, counts[i], worths[i], totals);
+      }
       CAPTURE(isa_name(isa));
       CHECK(totals == expected);
     }

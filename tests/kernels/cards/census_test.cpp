@@ -15,8 +15,9 @@ ExactValue gain_of(const Sets& sets, std::string_view preset = "cards") {
 std::vector<std::int64_t> hands_by_row(const Sets& sets, std::string_view preset = "cards") {
   const Solution solution = exact_of(*make(sets, preset));
   std::vector<std::int64_t> hands;
-  for (const auto& row : table_of(solution, "hands").rows)
+  for (const auto& row : table_of(solution, "hands").rows) {
     hands.push_back(row[2].get<std::int64_t>());
+  }
   return hands;
 }
 

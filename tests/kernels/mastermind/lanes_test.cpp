@@ -111,8 +111,9 @@ TEST_CASE("the table of bounds never takes one set for another") {
   table.store({one}, 7, {.lower = 5});
   CHECK(table.find({one}, 7).value().lower == 6);
 
-  for (Index i = 0; i < 100; ++i)
+  for (Index i = 0; i < 100; ++i) {
     table.store({std::vector{i, i + 5, i + 9}}, 1 << 16, {.lower = 9});
+  }
   CHECK_FALSE(table.find({one}, 7));
   CHECK(table.find({std::vector<Index>{99, 104, 108}}, 1 << 16).value().lower == 9);
 }

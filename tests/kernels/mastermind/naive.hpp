@@ -65,8 +65,9 @@ class Solver {
   explicit Solver(const Game& game) : consistent_(game.consistent) {
     const std::vector<Code> codes = game.codes();
     for (const Code& code : codes) {
-      if (std::ranges::count(game.excluded, code) == 0)
+      if (std::ranges::count(game.excluded, code) == 0) {
         secrets_.push_back(static_cast<int>(all_.size()));
+      }
       all_.push_back(static_cast<int>(all_.size()));
       marks_.emplace_back();
       for (const Code& secret : codes) marks_.back().push_back(black_and_white(code, secret));
@@ -127,8 +128,9 @@ class Solver {
       int total = std::popcount(set);
       for (const Bits same_mark : parts_[guess]) {
         const Bits part = set & same_mark & ~win;
-        if (part != 0)
+        if (part != 0) {
           total += part == set ? kImpossible : least_total(part, std::max(depth - 1, -1));
+        }
       }
       best = std::min(best, total);
     }
