@@ -15,8 +15,7 @@
 #include "drivers/mpi/follower.hpp"
 #include "drivers/mpi/launch.hpp"
 #include "drivers/mpi/leader.hpp"
-#include "drivers/show/columns.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

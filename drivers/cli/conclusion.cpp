@@ -92,8 +92,7 @@ ExitStatus present(const Invocation& call, const Result& result,
                    const std::optional<std::string>& file) {
   const Assessment assessment = assess(result);
   if (call.arguments.has("--json")) {
-    print(json_view(result, assessment, file).dump(-1, ' ', false, Json::error_handler_t::replace) +
-          '\n');
+    print_json(json_view(result, assessment, file));
   } else {
     print(call.arguments.has("--csv") ? csv_view(result, assessment)
                                       : text_view(result, assessment, file));

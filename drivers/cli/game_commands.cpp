@@ -7,15 +7,12 @@
 #include "drivers/play/terminal.hpp"
 #include "drivers/show/columns.hpp"
 #include "drivers/show/figures.hpp"
+#include "engine/core/text.hpp"
 #include "engine/rules/rules_file.hpp"
 #include "engine/store/result_file.hpp"
 
 namespace croupier {
 namespace {
-
-void print_json(const Json& json) {
-  print(json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
-}
 
 /// `plan` is that of a stored run, if the trial is of one.
 void replay_trial(const Invocation& call, const Setup& setup, Stream stream,

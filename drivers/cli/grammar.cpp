@@ -4,6 +4,7 @@
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/values.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

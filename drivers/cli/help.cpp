@@ -8,7 +8,7 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/values.hpp"
 #include "drivers/cli/version.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

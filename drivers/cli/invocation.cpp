@@ -9,8 +9,8 @@
 
 #include "drivers/cli/values.hpp"
 #include "drivers/cli/version.hpp"
-#include "drivers/show/columns.hpp"
 #include "engine/core/environment.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 

@@ -37,5 +37,6 @@ struct Invocation {
 
 /// Writes to standard output. Throws a FileError if that fails.
 void print(std::string_view text);
+inline void print_json(const Json& json) { print(json_text(json) + '\n'); }
 
 }  // namespace croupier

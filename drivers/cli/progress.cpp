@@ -5,10 +5,9 @@
 
 #include <cstdio>
 
-#include "drivers/show/columns.hpp"
 #include "drivers/show/figures.hpp"
 #include "engine/core/environment.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "drivers/cli/values.hpp"
-#include "engine/rules/text.hpp"
 
 namespace croupier {
 namespace {

@@ -9,6 +9,7 @@
 #include "drivers/cli/values.hpp"
 #include "drivers/mpi/launch.hpp"
 #include "drivers/show/figures.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "drivers/show/figures.hpp"
+#include "engine/core/text.hpp"
 #include "engine/rules/field.hpp"
-#include "engine/rules/text.hpp"
 #include "engine/run/crew.hpp"
 
 namespace croupier {
@@ -170,18 +170,6 @@ std::size_t parse_word(std::string_view text, std::string_view option,
   const auto index = find_word(text, words);
   if (!index) refuse_value(text, option, "is not a choice here; " + suggest(text, words));
   return *index;
-}
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
-  }
-  return parts;
 }
 
 }  // namespace croupier

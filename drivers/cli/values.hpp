@@ -40,6 +40,4 @@ Isa parse_available_isa(std::string_view text, std::string_view option);
 std::size_t parse_word(std::string_view text, std::string_view option,
                        const std::vector<std::string>& words);
 
-std::vector<std::string> split(std::string_view text, char separator);
-
 }  // namespace croupier

@@ -2,8 +2,6 @@
 
 #include <thread>
 
-#include "engine/store/document.hpp"
-
 namespace croupier {
 
 Orders::~Orders() {

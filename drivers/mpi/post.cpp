@@ -68,8 +68,7 @@ Post::~Post() {
 }
 
 void Post::send(unsigned to, const Json& body) {
-  boxes_->out.push_back(
-      {static_cast<int>(to), body.dump(-1, ' ', false, Json::error_handler_t::replace)});
+  boxes_->out.push_back({static_cast<int>(to), json_text(body)});
   Boxes::Transfer& letter = boxes_->out.back();
   MPI_Isend(letter.text.data(), static_cast<int>(letter.text.size()), MPI_CHAR, letter.rank, 0,
             MPI_COMM_WORLD, &letter.request);

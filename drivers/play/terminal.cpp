@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "drivers/show/colour.hpp"
-#include "engine/rules/text.hpp"
-#include "engine/store/document.hpp"
+#include "engine/core/text.hpp"
+#include "engine/core/text_file.hpp"
 
 namespace croupier {
 namespace {
@@ -18,12 +18,9 @@ Json read_brain(const std::string& path) {
   if (!std::filesystem::exists(path)) return nullptr;
   const std::string text = read_text_file(path, kMaxBrainMegabytes);
   if (text.empty()) return nullptr;
-  try {
-    return read_json_text(text);
-  } catch (const std::exception&) {
-    throw FileError(fmt::format("--brain: {} is not a learner's memory; name another file",
-                                excerpt(path, 300)));
-  }
+  if (std::optional<Json> memory = parse_json(text)) return std::move(*memory);
+  throw FileError(
+      fmt::format("--brain: {} is not a learner's memory; name another file", excerpt(path, 300)));
 }
 
 }  // namespace

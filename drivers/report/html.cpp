@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "drivers/show/columns.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier::report {
 

@@ -4,7 +4,7 @@
 #include "drivers/report/sheet.hpp"
 #include "drivers/show/figures.hpp"
 #include "drivers/show/views.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier::report {
 namespace {
@@ -57,7 +57,7 @@ Html runs_table(const Result& result) {
 Html complete_rules(const Run& run) {
   Html rules = fact("game", run.family);
   for (const auto& rule : run.rules.items()) {
-    const std::string value = rule.value().dump(-1, ' ', false, Json::error_handler_t::replace);
+    const std::string value = json_text(rule.value());
     rules += fact(rule.key(), html("<code>{}</code>", excerpt(value, kLongestRule)));
   }
   return html(

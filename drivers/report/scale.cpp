@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "drivers/show/figures.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier::report {
 namespace {

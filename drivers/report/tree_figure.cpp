@@ -16,8 +16,8 @@ constexpr std::size_t kMostLevels = 64;   // browsers flatten markup that nests 
 
 const Json& branches_of(const Json& node) {
   static const Json kNoBranches = Json::object();
-  const auto next = node.find("next");
-  return next != node.end() && next->is_object() ? *next : kNoBranches;
+  const Json& next = member(node, "next");
+  return next.is_object() ? next : kNoBranches;
 }
 
 /// How many nodes lie on each level, from this one's down.
@@ -40,7 +40,7 @@ std::size_t node_count(const std::vector<std::size_t>& sizes) {
 
 Html guess_pegs(const Json& node) {
   Html pegs;
-  for (const Json& peg : node.contains("guess") ? node["guess"] : Json()) {
+  for (const Json& peg : member(node, "guess")) {
     const std::string colour = cell_text(peg);
     pegs += html(R"(<i class="p{}">{}</i>)", peg.is_number_integer() ? colour : "", colour);
   }

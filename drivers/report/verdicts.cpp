@@ -6,6 +6,7 @@
 #include "drivers/report/table_cells.hpp"
 #include "drivers/show/figures.hpp"
 #include "drivers/show/run_text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier::report {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "drivers/show/colour.hpp"
 #include "drivers/show/figures.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {
@@ -17,12 +17,6 @@ bool looks_numeric(const std::string& text) {
 std::size_t width_of(const std::string& text) { return to_code_points(text).size(); }
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  std::u32string letters = to_code_points(text);
-  std::ranges::replace_if(letters, is_control, U'?');
-  return to_utf8(letters);
-}
 
 Columns::Columns(const std::vector<std::string>& headings) : rows_(1) {
   for (const std::string& heading : headings) rows_.front().emplace_back(heading, Colour::kFaint);

@@ -3,13 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/text.hpp"
 #include "engine/game/conversation.hpp"
 #include "engine/game/solution.hpp"
 
 namespace croupier {
-
-/// `text` without the control characters by which a name in a file could steer a terminal.
-std::string printable(std::string_view text);
 
 /// Text in aligned columns. Columns of numbers are set to the right, and empty ones are left out.
 class Columns {

@@ -2,7 +2,6 @@
 
 #include "drivers/show/views.hpp"
 #include "engine/job/merger.hpp"
-#include "engine/store/document.hpp"
 #include "engine/study/pairing.hpp"
 
 namespace croupier {

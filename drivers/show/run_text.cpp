@@ -7,6 +7,7 @@
 
 #include "drivers/show/distribution.hpp"
 #include "drivers/show/figures.hpp"
+#include "engine/core/text.hpp"
 #include "engine/job/merger.hpp"
 
 namespace croupier {

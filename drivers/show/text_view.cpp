@@ -8,6 +8,7 @@
 #include "drivers/show/figures.hpp"
 #include "drivers/show/run_text.hpp"
 #include "drivers/show/views.hpp"
+#include "engine/core/text.hpp"
 #include "engine/study/pairing.hpp"
 
 namespace croupier {

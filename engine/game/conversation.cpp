@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "engine/rules/text.hpp"
-#include "engine/rules/words.hpp"
+#include "engine/core/text.hpp"
+#include "engine/core/words.hpp"
 
 namespace croupier {
 

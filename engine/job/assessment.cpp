@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

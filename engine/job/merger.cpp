@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <map>
 
+#include "engine/core/text.hpp"
 #include "engine/rules/strict_toml.hpp"
-#include "engine/rules/text.hpp"
 
 namespace croupier {
 namespace {

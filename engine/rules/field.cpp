@@ -7,7 +7,7 @@
 #include <map>
 
 #include "engine/core/error.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {
@@ -176,11 +176,6 @@ std::optional<Rational> parse_number(std::string_view spelling) {
   if (plain.starts_with("0o")) return parse_in_base(plain.substr(2), 8);
   if (plain.starts_with("0b")) return parse_in_base(plain.substr(2), 2);
   return parse_rational(plain);
-}
-
-Json amount_json(const Rational& amount) {
-  if (amount.get_den() == 1 && amount.get_num().fits_slong_p()) return amount.get_num().get_si();
-  return to_string(amount);
 }
 
 }  // namespace croupier

@@ -8,7 +8,7 @@
 
 #include "engine/core/json.hpp"
 #include "engine/core/rational.hpp"
-#include "engine/rules/words.hpp"
+#include "engine/core/words.hpp"
 
 namespace croupier {
 
@@ -56,8 +56,5 @@ std::string child_key(std::string_view parent, std::string_view name);
 
 /// A number as people type it, exactly: 1.5, 1e6, 1_000, 10/3, 0x10. Nothing for other text.
 std::optional<Rational> parse_number(std::string_view spelling);
-
-/// An amount as complete rules hold it: an integer, or a fraction in a string.
-Json amount_json(const Rational& amount);
 
 }  // namespace croupier

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {
@@ -101,7 +101,7 @@ Field parse_json_field(std::string_view text, const std::string& key, const std:
 }
 
 Field to_field(const Json& value, const std::string& key, const std::string& place) {
-  return parse_json_field(value.dump(-1, ' ', false, Json::error_handler_t::replace), key, place);
+  return parse_json_field(json_text(value), key, place);
 }
 
 }  // namespace croupier

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/core/text.hpp"
+#include "engine/core/text_file.hpp"
 #include "engine/rules/json_field.hpp"
-#include "engine/rules/text.hpp"
 
 namespace croupier {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "engine/core/error.hpp"
+#include "engine/core/text.hpp"
 #include "engine/rules/field.hpp"
-#include "engine/rules/text.hpp"
 
 namespace croupier {
 namespace {

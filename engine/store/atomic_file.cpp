@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "engine/core/environment.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 
 namespace croupier {
 namespace {

@@ -10,8 +10,6 @@
 namespace croupier {
 namespace {
 
-constexpr int kDeepestJson = 1000;
-
 /// The form is part of the file format, so it depends on no library's way of printing.
 void append_canonical(const Json& value, bool is_root, std::string& text) {
   const auto out = std::back_inserter(text);
@@ -71,12 +69,6 @@ std::vector<const Json*> ordered_groups(const Json& parent, const char* key) {
   return ordered;
 }
 
-const Json& member(const Json& group, const char* key) {
-  static const Json absent;
-  const auto found = group.find(key);
-  return found != group.end() ? *found : absent;
-}
-
 std::uint64_t read_count(const Json& value, std::uint64_t most) {
   if (value.is_boolean()) return value.get<bool>() ? 1 : 0;
   require(value.is_number_unsigned() || (value.is_number_integer() && value >= 0),
@@ -103,24 +95,13 @@ std::vector<std::string> read_texts(const Json& texts) {
   return strings;
 }
 
-Json as_json_text(const Json& value) {
-  if (value.is_null()) return value;
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+Json as_json_text(const Json& value) { return value.is_null() ? value : Json(json_text(value)); }
 
 Json read_json_text(const Json& text) {
   if (text.is_null()) return text;
-  // Copying and printing JSON recurse, though parsing does not.
-  return Json::parse(text.get_ref<const std::string&>(), [](int depth, auto /*event*/, Json&) {
-    require(depth < kDeepestJson, "a JSON text nests too deep");
-    return true;
-  });
-}
-
-Json fraction_texts(const std::vector<Rational>& fractions) {
-  Json texts = Json::array();
-  for (const Rational& fraction : fractions) texts.push_back(to_string(fraction));
-  return texts;
+  std::optional<Json> value = parse_json(text.get_ref<const std::string&>());
+  require(value.has_value(), "a JSON text is not one");
+  return std::move(*value);
 }
 
 }  // namespace croupier

@@ -38,9 +38,6 @@ Json& add_ordered_group(Json& parent, std::string_view name);
 /// The groups that `add_ordered_group` put in the member `key`, in their order.
 std::vector<const Json*> ordered_groups(const Json& parent, const char* key);
 
-/// The member `key`, or null if it was not stored. Null reads as an empty list or group.
-const Json& member(const Json& group, const char* key);
-
 // Readers that throw Malformed, or one of the JSON library's exceptions.
 std::uint64_t read_count(const Json& value, std::uint64_t most = UINT64_MAX);
 Rational read_fraction(const Json& text);
@@ -50,7 +47,5 @@ std::vector<std::string> read_texts(const Json& texts);
 /// Any JSON, which a document holds as a text. Null stays null.
 Json as_json_text(const Json& value);
 Json read_json_text(const Json& text);
-
-Json fraction_texts(const std::vector<Rational>& fractions);
 
 }  // namespace croupier

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "engine/rules/field.hpp"
-
 namespace croupier {
 namespace {
 

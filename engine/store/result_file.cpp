@@ -6,7 +6,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 #include "engine/store/atomic_file.hpp"
 #include "engine/store/hdf5_image.hpp"
 #include "engine/store/result_codec.hpp"

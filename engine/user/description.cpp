@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/core/text.hpp"
 #include "engine/rules/reader.hpp"
-#include "engine/rules/text.hpp"
 
 namespace croupier {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "engine/core/error.hpp"
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 #include "kernels/dice/odds.hpp"
 
 namespace croupier::dice {

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
-#include "engine/rules/text.hpp"
-#include "engine/rules/words.hpp"
+#include "engine/core/text.hpp"
+#include "engine/core/words.hpp"
 #include "kernels/mastermind/adviser.hpp"
 
 namespace croupier::mastermind {

@@ -17,12 +17,6 @@ void require(bool sound, std::string_view flaw) {
   throw FileError(fmt::format("--brain: {}; mend the file, or name another", flaw));
 }
 
-/// Null if `object` has no such member, or is no object.
-const Json& member(const Json& object, const char* name) {
-  static const Json none;
-  return object.contains(name) ? object[name] : none;
-}
-
 bool is_count(const Json& value) { return value.is_number_integer() && value >= 0; }
 
 void check_envelope(const Json& stored) {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/core/text.hpp"
 #include "engine/game/sitting.hpp"
 #include "engine/rules/field.hpp"
-#include "engine/rules/text.hpp"
 #include "kernels/matches/brain.hpp"
 
 namespace croupier::matches {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 #include "kernels/monopoly/reading.hpp"
 
 namespace croupier::monopoly {

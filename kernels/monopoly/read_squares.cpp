@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text.hpp"
 #include "kernels/monopoly/reading.hpp"
 
 namespace croupier::monopoly {

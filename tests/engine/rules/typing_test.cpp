@@ -1,6 +1,6 @@
 #include <pcg_random.hpp>
 
-#include "engine/rules/text.hpp"
+#include "engine/core/text_file.hpp"
 #include "tests/catch.hpp"
 #include "tests/engine/rules/shop.hpp"
 

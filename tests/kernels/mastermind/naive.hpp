@@ -11,6 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/core/text.hpp"
+
 namespace croupier::mastermind::naive {
 
 using Code = std::vector<int>;
