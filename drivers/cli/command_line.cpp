@@ -165,8 +165,8 @@ int run_command_line(int argc, char** argv, const Catalogue& catalogue) {
   } catch (const std::bad_alloc&) {
     return fail(ExitStatus::kFailed,
                 "out of memory; lower --memory or --threads, or ask the scheduler for more");
-  } catch (const std::exception& error) {
-    return fail(ExitStatus::kFailed, error.what());
+  } catch (...) {
+    return fail(ExitStatus::kFailed, current_exception_text());
   }
 }
 

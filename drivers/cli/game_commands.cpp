@@ -7,6 +7,7 @@
 #include "drivers/play/terminal.hpp"
 #include "drivers/show/columns.hpp"
 #include "drivers/show/figures.hpp"
+#include "drivers/show/run_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/rules/rules_file.hpp"
 #include "engine/store/result_file.hpp"
@@ -31,8 +32,8 @@ void replay_trial(const Invocation& call, const Setup& setup, Stream stream,
     });
   } catch (const Error&) {
     throw;
-  } catch (const std::exception& error) {
-    throw ComputeError(fmt::format("trial {} failed here: {}", trial, error.what()));
+  } catch (...) {
+    throw ComputeError(fmt::format("trial {} failed here: {}", trial, current_exception_text()));
   }
   if (!as_json) return;
   print_json({{"command", "replay"},
@@ -57,9 +58,7 @@ void replay_stored(const Invocation& call, const std::string& path, std::uint64_
       if (call.arguments.has("--seed") && sampling.stream.seed != asked.seed) continue;
       if (call.arguments.has("--rng") && sampling.stream.generator != asked.generator) continue;
       if (trial >= sampling.trials) continue;
-      const std::string name =
-          run.point.is_null() ? run.game : run.game + " with " + cell_text(run.point);
-      replay_trial(call, restore_setup(call.catalogue, name, run.family, run.rules),
+      replay_trial(call, restore_setup(call.catalogue, run_label(run), run.family, run.rules),
                    sampling.stream, run.simulation->plan, trial);
       has_replayed = true;
     }

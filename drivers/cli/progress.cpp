@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "drivers/show/figures.hpp"
+#include "drivers/show/run_text.hpp"
 #include "engine/core/environment.hpp"
 #include "engine/core/text.hpp"
 
@@ -21,10 +22,6 @@ constexpr double kMostSecondsBetweenLogLines = 300;
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
-}
-
-std::string run_label(const Run& run) {
-  return run.point.is_null() ? run.game : fmt::format("{} ({})", run.game, cell_text(run.point));
 }
 
 }  // namespace

@@ -50,9 +50,7 @@ Destination open_default(const Invocation& call, const Result& result,
       call.note(fmt::format("warning: {}/ cannot be written, so nothing is saved", kResultsFolder));
       return {};
     }
-    const std::string_view message = error.what();
-    throw FileError(fmt::format("{}; name a file with -o, or add --no-save",
-                                message.substr(0, message.rfind("; "))));
+    throw FileError(error.with_mend("name a file with -o, or add --no-save"));
   }
 }
 
@@ -63,9 +61,7 @@ std::optional<Result> read_obstacle(const Invocation& call, const std::string& p
     return load_result(path);
   } catch (const FileError& error) {
     if (call.arguments.has("--force")) return std::nullopt;
-    const std::string_view message = error.what();
-    throw FileError(fmt::format("{}; name another file, or add --force to replace it",
-                                message.substr(0, message.rfind("; "))));
+    throw FileError(error.with_mend("name another file, or add --force to replace it"));
   }
 }
 

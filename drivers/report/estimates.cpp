@@ -12,7 +12,6 @@ namespace croupier::report {
 namespace {
 
 constexpr std::size_t kLongestFraction = 24;
-constexpr std::size_t kLongestStrategy = 160;
 
 constexpr std::string_view kGlossary =
     "± is the half-width of a 95% interval. z is the distance from the reference in standard "
@@ -42,17 +41,9 @@ Html with_fraction(const std::string& decimal, const Rational& value) {
   return value.get_den() == 1 ? Html(exact) : html("{} <small>{}</small>", decimal, exact);
 }
 
-/// Its short members. The long ones, and lists with gaps, come with a table or a tree.
-Html strategy_card(const Json& strategy) {
+Html strategy_card(const Json& brief) {
   Html facts;
-  for (const auto& part : strategy.items()) {
-    const Json& value = part.value();
-    if (part.key() == "tree" || std::find(value.begin(), value.end(), Json()) != value.end()) {
-      continue;
-    }
-    const std::string text = cell_text(value);
-    if (text.size() <= kLongestStrategy) facts += fact(part.key(), text);
-  }
+  for (const auto& part : brief.items()) facts += fact(part.key(), cell_text(part.value()));
   return wrapped(R"(<div class="card"><h3>strategy</h3><dl class="strategy">{}</dl></div>)", facts);
 }
 
@@ -96,7 +87,7 @@ Html quantity_cards(const Run& run, const Judgement& judgement) {
   for (std::size_t i = 0; i < run.quantities.size(); ++i) {
     cards += quantity_card({run, judgement, i});
   }
-  cards += strategy_card(run.strategy());
+  cards += strategy_card(strategy_in_brief(run));
   return html(R"(<div class="cards wide">{}</div>)", cards);
 }
 

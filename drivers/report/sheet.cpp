@@ -9,9 +9,7 @@
 
 namespace croupier::report {
 
-Sheet::Cell::Cell(const std::string& text)
-    : content(text),
-      is_number(text.find_first_not_of("0123456789+-.,/e%…∞") == std::string::npos) {}
+Sheet::Cell::Cell(const std::string& text) : content(text), is_number(looks_numeric(text)) {}
 
 void Sheet::add(Row before, const Columns::Row& figures, const Row& after) {
   if (rows_.size() == kMostRows) return;

@@ -9,11 +9,6 @@
 namespace croupier {
 namespace {
 
-bool looks_numeric(const std::string& text) {
-  constexpr std::u32string_view kNumeric = U"0123456789+-.,/e%…∞";
-  return to_code_points(text).find_first_not_of(kNumeric) == std::u32string::npos;
-}
-
 std::size_t width_of(const std::string& text) { return to_code_points(text).size(); }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <vector>
 
+#include "engine/core/text.hpp"
+
 namespace croupier {
 namespace {
 
@@ -79,6 +81,11 @@ std::string cell_text(const Json& value) {
     parts.push_back(value.is_object() ? fmt::format("{} = {}", part.key(), text) : text);
   }
   return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+bool looks_numeric(std::string_view text) {
+  constexpr std::u32string_view kNumeric = U"0123456789+-.,/e%…∞";
+  return to_code_points(text).find_first_not_of(kNumeric) == std::u32string::npos;
 }
 
 std::string bar_text(double share) {

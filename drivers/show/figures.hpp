@@ -31,6 +31,9 @@ std::string fraction_text(const Rational& value);
 /// A cell of a table or a member of a strategy: a text as it is, a list as "8, 8, 7, 6".
 std::string cell_text(const Json& value);
 
+/// Whether a table should set this text to the right.
+bool looks_numeric(std::string_view text);
+
 /// A bar of `share` times 24 characters. Any share above 0 shows.
 std::string bar_text(double share);
 

@@ -66,9 +66,9 @@ Json quantities_json(const Run& run, const Judgement& judgement) {
     const ExactValue* exact = run.reported_value(quantity);
     Json json = run.simulation ? simulated_quantity(quantity, exact, finding)
                                : solved_quantity(quantity, exact);
-    if (const auto claims = run.claims.find(quantity.name); claims != run.claims.end()) {
+    if (const auto& claims = run.claims_on(quantity); !claims.empty()) {
       Json list(quantity.size(), nullptr);
-      for (const auto& [entry, value] : claims->second) list[entry] = to_string(value);
+      for (const auto& [entry, value] : claims) list[entry] = to_string(value);
       json["claim"] = quantity.is_vector() ? list : list.front();
     }
     if (run.simulation || !run.claims.empty()) json["verdict"] = verdict_name(finding.verdict);

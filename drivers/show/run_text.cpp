@@ -39,6 +39,10 @@ Columns::Cell verdict_cell(Verdict verdict) {
   return {verdict_name(verdict), kColours[static_cast<std::size_t>(verdict)]};
 }
 
+std::string run_label(const Run& run) {
+  return run.point.is_null() ? run.game : fmt::format("{} ({})", run.game, cell_text(run.point));
+}
+
 std::string entry_name(const Quantity& quantity, std::size_t entry) {
   if (!quantity.is_vector()) return quantity.name;
   return fmt::format("{}: {}", quantity.name, quantity.labels[entry]);
@@ -142,15 +146,27 @@ std::string distributions_text(const Run& run) {
   return fmt::format("{}", fmt::join(parts, "\n"));
 }
 
-std::string strategy_text(const Run& run) {
-  std::vector<std::string> parts;
+Json strategy_in_brief(const Run& run) {
+  Json brief = Json::object();
   for (const auto& part : run.strategy().items()) {
-    // A tree or a list of rows is for programs; the game has a table of it for people.
-    const bool has_rows =
-        part.value().is_array() && !part.value().empty() && part.value()[0].is_structured();
-    if (part.key() == "tree" || has_rows) continue;
+    const Json& value = part.value();
+    const auto is_row_or_gap = [](const Json& item) {
+      return item.is_structured() || item.is_null();
+    };
+    if (part.key() == "tree" || (value.is_array() && std::ranges::any_of(value, is_row_or_gap))) {
+      continue;
+    }
+    const std::size_t length = cell_text(value).size();
+    if (length != 0 && length <= kLongestStrategyShown) brief[part.key()] = value;
+  }
+  return brief;
+}
+
+std::string strategy_text(const Run& run) {
+  const Json brief = strategy_in_brief(run);
+  std::vector<std::string> parts;
+  for (const auto& part : brief.items()) {
     const std::string value = cell_text(part.value());
-    if (value.size() > kLongestStrategyShown || value.empty()) continue;
     parts.push_back(
         fmt::format("{} = {}", part.key(), part.value().is_object() ? "{" + value + "}" : value));
   }

@@ -9,6 +9,9 @@ namespace croupier {
 
 Columns::Cell verdict_cell(Verdict verdict);
 
+/// "draws", or in a sweep "draws (offers = 3)".
+std::string run_label(const Run& run);
+
 /// "gain", or "share: Jail".
 std::string entry_name(const Quantity& quantity, std::size_t entry);
 
@@ -22,7 +25,10 @@ std::string estimates_text(const Run& run, const Judgement& judgement);
 std::string exact_values_text(const Run& run);
 std::string distributions_text(const Run& run);
 
-/// Its short members, as "thresholds = 8, 8, 7, 6", and with no new line.
+/// The short members of its strategy. Trees, rows and lists with gaps are for programs: the game
+/// has a table or a figure of them for people.
+Json strategy_in_brief(const Run& run);
+/// The same as "thresholds = 8, 8, 7, 6", and with no new line.
 std::string strategy_text(const Run& run);
 
 /// Why there is no exact answer or no kernel, and the reasons for a verdict: a line each.

@@ -22,6 +22,12 @@ class Error : public std::runtime_error {
 
   [[nodiscard]] ExitStatus status() const noexcept { return status_; }
 
+  /// The message, for a caller that knows a better mend than the one after its last semicolon.
+  [[nodiscard]] std::string with_mend(const std::string& mend) const {
+    const std::string message = what();
+    return message.substr(0, message.rfind("; ")) + "; " + mend;
+  }
+
  private:
   ExitStatus status_;
 };
@@ -51,5 +57,16 @@ struct FileError : Error {
 struct ComputeError : Error {
   explicit ComputeError(const std::string& message) : Error(ExitStatus::kFailed, message) {}
 };
+
+/// What the exception being handled says. A user's rules may throw anything at all.
+inline std::string current_exception_text() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "the rules threw something that is no std::exception";
+  }
+}
 
 }  // namespace croupier

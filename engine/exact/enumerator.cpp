@@ -82,21 +82,12 @@ void Enumerator::branch(std::uint64_t total, std::vector<std::uint64_t> weights)
 }
 
 void Enumerator::blame_path() const {
-  std::string cause = "something that is no std::exception";
-  try {
-    throw;
-  } catch (const Error&) {
-    throw;
-  } catch (const std::exception& error) {
-    cause = error.what();
-  } catch (...) {  // NOLINT(bugprone-empty-catch): the cause is already set
-  }
   std::string draws = depth_ == 0 ? " nothing" : "";
   for (std::size_t i = 0; i < std::min(depth_, kMaxDrawsNamed); ++i) {
     draws += fmt::format(" {}", path_[i].value);
   }
   throw FailedPath(fmt::format("the rules failed after drawing{}{}: {}", draws,
-                               depth_ > kMaxDrawsNamed ? " ..." : "", cause));
+                               depth_ > kMaxDrawsNamed ? " ..." : "", current_exception_text()));
 }
 
 bool Enumerator::advance() {

@@ -56,6 +56,8 @@ class Enumerator : public Source<Enumerator> {
       depth_ = 0;
       try {
         play();
+      } catch (const Error&) {
+        throw;
       } catch (...) {
         blame_path();
       }

@@ -5,17 +5,14 @@
 namespace croupier {
 
 void blame_trial(std::uint64_t trial) {
-  std::string cause = "the rules threw something that is no std::exception";
   try {
     throw;
   } catch (const Stopped&) {
     throw;
-  } catch (const std::exception& error) {
-    cause = error.what();
-  } catch (...) {  // NOLINT(bugprone-empty-catch): the cause is already set
+  } catch (...) {
+    throw ComputeError(fmt::format("trial {0} failed: {1}; `replay` with --trial {0} shows it",
+                                   trial, current_exception_text()));
   }
-  throw ComputeError(
-      fmt::format("trial {0} failed: {1}; `replay` with --trial {0} shows it", trial, cause));
 }
 
 }  // namespace croupier

@@ -9,10 +9,6 @@
 namespace croupier {
 namespace {
 
-Claims::mapped_type claims_on(const Run& run, const Quantity& quantity) {
-  return run.claims.contains(quantity.name) ? run.claims.at(quantity.name) : Claims::mapped_type{};
-}
-
 Judgement judge_simulation(const Run& run, const Standards& standards) {
   Tallies tallies = run.simulation->tallies();
   tallies.resize(run.quantities.size());
@@ -20,7 +16,7 @@ Judgement judge_simulation(const Run& run, const Standards& standards) {
   evidence.reserve(tallies.size());
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const Quantity& quantity = run.quantities[i];
-    evidence.push_back({quantity, tallies[i], run.exact_value(quantity), claims_on(run, quantity)});
+    evidence.push_back({quantity, tallies[i], run.exact_value(quantity), run.claims_on(quantity)});
   }
   return judge(evidence, standards);
 }
@@ -31,7 +27,7 @@ Judgement compare_fractions(const Run& run) {
     Finding& finding = judgement.findings.emplace_back();
     const ExactValue* exact = run.exact_value(quantity);
     if (exact == nullptr || !run.solved) continue;
-    for (const auto& [entry, claim] : claims_on(run, quantity)) {
+    for (const auto& [entry, claim] : run.claims_on(quantity)) {
       const Rational& truth = exact->mean.at(entry);
       finding.verdict = claim == truth ? Verdict::kAgrees : Verdict::kDisagrees;
       if (claim == truth) continue;

@@ -83,10 +83,14 @@ const ExactValue* Run::reported_value(const Quantity& quantity) const {
   return value_in(exact || simulation ? exact : best, quantity);
 }
 
+const Claims::mapped_type& Run::claims_on(const Quantity& quantity) const {
+  static const Claims::mapped_type none;
+  return claims.contains(quantity.name) ? claims.at(quantity.name) : none;
+}
+
 const Rational* Run::claim(const Quantity& quantity, std::size_t entry) const {
-  const auto figures = claims.find(quantity.name);
-  return figures != claims.end() && figures->second.contains(entry) ? &figures->second.at(entry)
-                                                                    : nullptr;
+  const auto& figures = claims_on(quantity);
+  return figures.contains(entry) ? &figures.at(entry) : nullptr;
 }
 
 const Json& Run::strategy() const {

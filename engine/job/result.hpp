@@ -106,6 +106,7 @@ struct Run {
   /// The same, or in a run that only optimized, the value of the best strategy.
   [[nodiscard]] const ExactValue* reported_value(const Quantity& quantity) const;
 
+  [[nodiscard]] const Claims::mapped_type& claims_on(const Quantity& quantity) const;
   /// Null if there is none for this entry.
   [[nodiscard]] const Rational* claim(const Quantity& quantity, std::size_t entry) const;
 

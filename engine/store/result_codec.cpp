@@ -36,10 +36,8 @@ void encode_quantity(const Run& run, const Quantity& quantity, const Finding& fi
   }
   put("mean", means);
   put("stderr", errors);
-  if (const auto claims = run.claims.find(quantity.name); claims != run.claims.end()) {
-    for (const auto& [entry, value] : claims->second) {
-      group["claims"].push_back(fraction_texts({entry, value}));
-    }
+  for (const auto& [entry, value] : run.claims_on(quantity)) {
+    group["claims"].push_back(fraction_texts({entry, value}));
   }
 }
 

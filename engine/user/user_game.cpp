@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "engine/exact/best_policy.hpp"
+#include "engine/game/solve_option.hpp"
 #include "engine/rules/reader.hpp"
 #include "engine/user/chain_values.hpp"
 #include "engine/user/play.hpp"
@@ -63,9 +64,7 @@ class UserGame final : public Game {
   }
 
   std::optional<Solution> optimize(const OptimizeOptions& options, Search& search) override {
-    if (!options.solve.empty()) {
-      throw UsageError("--solve: this game has no rule to make fair; leave the option out");
-    }
+    refuse_to_solve(options, "this game");
     if (!rulebook_->has_choices()) return std::nullopt;
     if (!given_) return exact(search);
     LongRun long_run([this](const StopFlag& stop) { return explore(best(stop).policy, stop); });

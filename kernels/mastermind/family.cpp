@@ -1,6 +1,7 @@
 #include "kernels/mastermind/family.hpp"
 
 #include "engine/game/round.hpp"
+#include "engine/game/solve_option.hpp"
 #include "kernels/mastermind/adviser.hpp"
 #include "kernels/mastermind/kernel.hpp"
 #include "kernels/mastermind/sitting.hpp"
@@ -27,9 +28,7 @@ class MastermindGame final : public RoundGame<Round> {
   }
 
   std::optional<Solution> optimize(const OptimizeOptions& options, Search& search) override {
-    if (!options.solve.empty()) {
-      throw UsageError("--solve: mastermind has no rule to make fair; leave the option out");
-    }
+    refuse_to_solve(options, "mastermind");
     return best(search);
   }
 

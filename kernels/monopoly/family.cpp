@@ -1,6 +1,7 @@
 #include "kernels/monopoly/family.hpp"
 
 #include "engine/exact/linear.hpp"
+#include "engine/game/solve_option.hpp"
 #include "engine/game/walk_game.hpp"
 #include "kernels/monopoly/editions.hpp"
 #include "kernels/monopoly/kernel.hpp"
@@ -73,9 +74,7 @@ class MonopolyGame final : public WalkGame<Rules> {
   }
 
   std::optional<Solution> optimize(const OptimizeOptions& options, Search& search) override {
-    if (!options.solve.empty()) {
-      throw UsageError("--solve: monopoly has no rule to make fair; leave the option out");
-    }
+    refuse_to_solve(options, "monopoly");
     const auto has_deed = [](const Square& square) { return square.deed.has_value(); };
     if (std::ranges::none_of(rules().board.squares, has_deed)) return std::nullopt;
 
