@@ -20,6 +20,8 @@ struct Malformed : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+inline constexpr const char* kUnreadable = "HDF5 cannot make sense of it";
+
 inline void require(bool holds, const char* otherwise) {
   if (!holds) throw Malformed(otherwise);
 }

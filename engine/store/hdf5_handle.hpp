@@ -10,7 +10,7 @@ namespace croupier::hdf5 {
 
 template <class Status>
 Status checked(Status status) {
-  require(status >= 0, "HDF5 cannot make sense of it");
+  require(status >= 0, kUnreadable);
   return status;
 }
 

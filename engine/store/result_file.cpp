@@ -9,6 +9,7 @@
 #include "engine/core/text.hpp"
 #include "engine/store/atomic_file.hpp"
 #include "engine/store/hdf5_image.hpp"
+#include "engine/store/quarantine.hpp"
 #include "engine/store/result_codec.hpp"
 #include "engine/store/seal.hpp"
 
@@ -16,6 +17,8 @@ namespace croupier {
 namespace {
 
 constexpr std::uintmax_t kMaxResultBytes = std::uintmax_t{1} << 31;
+// Far slower than any sound file is read.
+constexpr std::size_t kUnsealedBytesInSecond = 100'000;
 
 [[noreturn]] void refuse_file(const std::string& path, std::string_view cause_and_mend) {
   throw FileError(fmt::format("{} {}", excerpt(path, 300), cause_and_mend));
@@ -32,7 +35,19 @@ constexpr std::uintmax_t kMaxResultBytes = std::uintmax_t{1} << 31;
               fmt::format("is not a croupier result ({}); name a file that a run saved", what));
 }
 
-std::string read_image(const std::string& path) {
+struct Image {
+  std::string bytes;
+  bool is_sealed;
+
+  /// HDF5 may crash or hang on damaged bytes, and only a seal rules those out.
+  [[nodiscard]] Json document(Extent extent) const {
+    const auto read = [&] { return from_hdf5_image(bytes, extent); };
+    if (is_sealed) return read();
+    return read_in_quarantine(read, /*cpu_seconds=*/1 + bytes.size() / kUnsealedBytesInSecond);
+  }
+};
+
+Image read_image(const std::string& path) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   std::ifstream file;
@@ -52,13 +67,13 @@ std::string read_image(const std::string& path) {
   const Seal seal = inspect_seal(bytes);
   if (seal == Seal::kTruncated) refuse_file(path, "is truncated; copy it again, or run it again");
   if (seal == Seal::kBroken) refuse_damaged(path, "its bytes do not match their checksum");
-  return bytes;
+  return {std::move(bytes), seal == Seal::kWhole};
 }
 
-Json read_header(const std::string& path, std::string_view image) {
+Json read_header(const std::string& path, const Image& image) {
   Json header;
   try {
-    header = from_hdf5_image(image, Extent::kRootAttributes);
+    header = image.document(Extent::kRootAttributes);
   } catch (const Malformed& error) {
     refuse_foreign(path, error.what());
   }
@@ -83,10 +98,10 @@ void save_result(const Result& result, const std::string& path) {
 }
 
 Result load_result(const std::string& path) {
-  const std::string image = read_image(path);
+  const Image image = read_image(path);
   const Json header = read_header(path, image);
   try {
-    const Json document = from_hdf5_image(image, Extent::kEverything);
+    const Json document = image.document(Extent::kEverything);
     require(member(header, "@checksum") == document_checksum(document),
             "its content does not match its checksum");
     return decode_result(document);

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import ProgramTest
+from harness import IS_CI, PATIENCE, ProgramTest
 
 RUN = ["simulate", "cards", "--trials", "1e6"]
 
@@ -22,7 +22,6 @@ def python_with_h5py():
 
 
 H5PY = python_with_h5py()
-IS_CI = os.environ.get("CI") == "true"
 
 
 class Destinations(ProgramTest):
@@ -72,6 +71,26 @@ class Damage(ProgramTest):
             damaged = bytearray(self.read("run.h5"))
             damaged[chance.randrange(len(damaged))] ^= 1 << chance.randrange(8)
             self.refused("show", self.write("bad.h5", bytes(damaged)), status=3, naming="bad.h5")
+
+    def test_damage_to_a_file_that_has_lost_its_seal_is_refused_or_harmless(self):
+        """HDF5 crashes or hangs on some of these. CROUPIER_SEEDS asks for more of them."""
+        sound = self.json(RUN, "-o", "bad.h5")
+        unsealed = self.read("bad.h5")[: -len("croupier-seal:0123456789abcdef")]
+        texts = unsealed.index(b"GCOL")  # HDF5 has no checksum on this heap
+        refusals = 0
+        for seed in range(int(os.environ.get("CROUPIER_SEEDS", 80))):
+            chance = random.Random(seed)
+            damaged = bytearray(unsealed)
+            place = texts + chance.randrange(600) if seed % 2 else chance.randrange(len(damaged))
+            damaged[place] ^= 1 << chance.randrange(8)
+            with self.start("show", self.write("bad.h5", bytes(damaged)), "--json") as process:
+                out, err = process.communicate(timeout=PATIENCE)
+            if process.returncode == 0:
+                self.assertEqual(json.loads(out), sound, seed)
+            else:
+                self.assertEqual((process.returncode, err.count("\n")), (3, 1), (seed, err))
+                refusals += 1
+        self.assertGreater(refusals, 0)
 
 
 @unittest.skipUnless(H5PY or IS_CI, "h5py is not installed")

@@ -16,6 +16,9 @@ PROGRAM = str(Path(os.environ.get("CROUPIER", ROOT / "build/croupier")).resolve(
 # Only a hang takes this long: no test measures speed.
 PATIENCE = 300
 
+# There, a test that lacks its tools fails instead of being skipped.
+IS_CI = os.environ.get("CI") == "true"
+
 # The tests may themselves run inside a Slurm job or under a launcher, and must not join it.
 ENVIRONMENT = {
     name: value

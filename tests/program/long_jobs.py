@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from harness import PATIENCE, ProgramTest, skip_file
+from harness import IS_CI, PATIENCE, ProgramTest, skip_file
 
 Words = tuple[Any, ...]
 
@@ -50,7 +50,7 @@ NOTE_RANK = 'echo $$ >"rank-${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID}"; exec "$@"'
 
 def give_up(reason: str) -> NoReturn:
     """Skips a file of tests, but not in CI, which has to run them all."""
-    if os.environ.get("CI") == "true":
+    if IS_CI:
         raise SystemExit(f"CI must run these tests, but {reason}")
     skip_file(reason)
     raise AssertionError
