@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+
 #include "engine/core/text.hpp"
 #include "engine/core/text_file.hpp"
 #include "engine/rules/json_field.hpp"
@@ -81,6 +83,18 @@ void RuleReader::fail(std::string_view key, std::string_view cause_and_mend) con
 }
 
 void RuleReader::warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+
+void RuleReader::refuse_misplaced_keys() const {
+  for (const Field& rule : given_.items) {
+    if (!rule.is_table()) continue;
+    for (const Field& part : rule.items) {
+      if (!find_word(part.name, known_keys_)) continue;
+      part.fail(fmt::format(
+          "{0} is a rule of the game, not a part of {1}; move it above [{1}], or use another name",
+          excerpt(part.name), excerpt(rule.name)));
+    }
+  }
+}
 
 void RuleReader::refuse_unknown_keys() const {
   for (const Field& member : given_.items) static_cast<void>(member.name_choice(known_keys_));

@@ -51,6 +51,9 @@ class RuleReader {
 
   /// Refuses any key that was given and never read, naming the nearest that was.
   void refuse_unknown_keys() const;
+  /// Refuses a member of a table that has the name of a rule: TOML puts every key below a [header]
+  /// in that table.
+  void refuse_misplaced_keys() const;
 
   [[nodiscard]] const std::vector<Rule>& kept() const { return kept_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }

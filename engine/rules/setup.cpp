@@ -42,7 +42,14 @@ Setup make_setup(std::string name, const Family& family, Field base, std::vector
   for (const std::string& text : assignments) layers.push_back(parse_assignment(text));
   layers.insert(layers.end(), point.begin(), point.end());
   RuleReader reader(apply_assignments(family, std::move(base), std::move(layers)));
-  std::shared_ptr<Game> game = family.make(reader);
+  std::shared_ptr<Game> game;
+  try {
+    game = family.make(reader);
+  } catch (const UsageError&) {
+    reader.refuse_misplaced_keys();  // the better explanation, if there is one
+    throw;
+  }
+  reader.refuse_misplaced_keys();
   reader.refuse_unknown_keys();
   return {std::move(name), family.name, reader.kept(), reader.warnings(), std::move(game)};
 }

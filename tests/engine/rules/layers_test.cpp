@@ -30,6 +30,11 @@ TEST_CASE("--set takes a TOML value, a bare word or a bare list") {
   CHECK_THROWS_WITH(shop_with({"colors="}), ContainsSubstring("KEY=VALUE"));
 }
 
+TEST_CASE("a rule below a header is blamed for its place, not as an unknown row") {
+  CHECK_THROWS_WITH(shop_file("[pay]\npair = 1\nColours = 4"),
+                    ContainsSubstring("house.toml:4") && ContainsSubstring("move it above [pay]"));
+}
+
 TEST_CASE("a dotted key changes one part of the value in force") {
   const Json one_row{{"pair", 4}, {"nothing", -10}};
   CHECK(shop_with({"pay.pair=4"})["pay"] == one_row);

@@ -28,6 +28,15 @@ TEST_CASE("impossible dice are refused with the cause") {
   }
 }
 
+TEST_CASE("a rule that is typed below the table of dice does not become a die") {
+  const auto read = [] {
+    set_up_from_text({family()}, "game = 'dice'\n[dice]\nA = [1, 6]\nB = [3, 4]\nthrows = 20",
+                     "mine.toml");
+  };
+  CHECK_THAT(refusal_of(read), ContainsSubstring("mine.toml:5: dice.throws") &&
+                                   ContainsSubstring("move it above [dice]"));
+}
+
 TEST_CASE("dice with too many sums can still be simulated, with a named reply") {
   Sets sets{"dice.A=[1,101,10001,1000001,100000001,7,5003,40009]", "roll=100", "throws=1"};
   CHECK_THAT(refusal_of([&] { make(sets); }), ContainsSubstring("name a reply"));
