@@ -8,5 +8,5 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 set(CROUPIER_MPI OFF CACHE BOOL "")
 add_subdirectory(../.. croupier EXCLUDE_FROM_ALL)
 
-add_executable(fuzz_parsers parsers.cpp)
+add_executable(fuzz_parsers parsers.cpp json_mutator.cpp)
 target_link_libraries(fuzz_parsers PRIVATE croupier_cli croupier_kernels)

@@ -18,6 +18,7 @@
 #include "engine/store/result_codec.hpp"
 #include "engine/study/grid.hpp"
 #include "kernels/catalogue.hpp"
+#include "tests/fuzz/json_mutator.hpp"
 
 namespace croupier {
 namespace {
@@ -75,8 +76,6 @@ void fuzz_results(const std::string& text) {
     result = decode_result(read_json_text(text));
   } catch (const Malformed&) {
     return;
-  } catch (const Json::exception&) {
-    return;
   }
   const Assessment assessment = assess(result);
   text_view(result, assessment, "x");
@@ -112,6 +111,22 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   const char* corpus = (*argv)[*argc - 1];
   if (std::filesystem::is_directory(corpus)) seed_with_documents(corpus);
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  using namespace croupier;
+  // The JSON of a tree is ours to parse, so its bytes are changed too.
+  const bool keeps_json = target == fuzz_results || (target == fuzz_trees && seed % 2 == 0);
+  auto value = keeps_json ? parse_json({reinterpret_cast<char*>(data), size}) : std::nullopt;
+  if (!value) return LLVMFuzzerMutate(data, size, most);
+  mutate_json(*value, seed);
+  const std::string text = json_text(*value);
+  if (text.size() > most) return size;
+  std::ranges::copy(text, data);
+  return text.size();
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
