@@ -7,7 +7,7 @@
 namespace croupier {
 namespace {
 
-constexpr std::size_t kMaxJsonValues = 2'000'000;
+constexpr std::size_t kMaxJsonValues = 3'000'000;
 
 /// Builds from the parser's events, which alone give decimals as typed and repeated keys.
 class FieldBuilder : public nlohmann::json_sax<Json> {
