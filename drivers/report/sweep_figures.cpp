@@ -186,9 +186,8 @@ Html Sweep::contenders() const {
                 .body = plot({name_ + ", less the best's"}, {panel}),
                 .caption =
                     "All points drew the same random numbers, and the errors of their differences "
-                    "come from paired "
-                    "batches. The intervals do not allow for the best having been picked from the "
-                    "same trials."}
+                    "come from paired batches. The intervals do not allow for the best having been "
+                    "picked from the same trials."}
       .draw();
 }
 

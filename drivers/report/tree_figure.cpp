@@ -79,8 +79,7 @@ Html tree_figure(const Json& strategy) {
                  ? fmt::format("All {} guesses are here.", count_text(shown))
                  : fmt::format(
                        "To keep the page small, it holds only the first {} of {} levels: {} of {} "
-                       "guesses. "
-                       "The option --tree exports them all.",
+                       "guesses. The option --tree exports them all.",
                        levels, sizes.size(), count_text(shown), count_text(node_count(sizes)));
   return Figure{
       .title = "The strategy, guess by guess",

@@ -77,7 +77,7 @@ class Referee {
 
   /// Plays the secrets that start with the first `placed` pegs, lowest first.
   void play_from(Pegs secret, std::uint32_t placed) {
-    if (placed == shape_.pegs) {
+    if (placed >= std::min(shape_.pegs, kMaxPegs)) {
       if (!std::ranges::binary_search(excluded_, secret)) play(secret);
       return;
     }

@@ -66,6 +66,10 @@ Solution tree_solution(const Rules& rules, const Tree& tree) {
   Solution solution{.quantities = {{"guesses", ExactValue::of(std::move(guesses))},
                                    {"win", ExactValue::of(std::move(wins))}},
                     .tables = {table}};
+  if (card.worst() > rules.aim.max_depth && rules.aim.max_depth != kAnyDepth) {
+    solution.notes.push_back(fmt::format(
+        "This strategy may need {} guesses: max_depth binds only the optimal one.", card.worst()));
+  }
   Json::object_t strategy{{"total", card.total()},
                           {"worst", card.worst()},
                           {"opening", code_json(rules.shape, tree.nodes.front().guess)}};
@@ -79,8 +83,7 @@ Solution optimum_solution(const Rules& rules, const Codes& codes, const Optimum&
   if (optimum.lower == kNever) {
     throw UsageError(
         fmt::format("max_depth: no strategy finds every secret within {} guesses; raise it, or "
-                    "leave it out and "
-                    "set objective = \"worst\" to find the least depth",
+                    "leave it out and set objective = \"worst\" to find the least depth",
                     rules.aim.max_depth));
   }
   Solution solution;

@@ -118,8 +118,8 @@ void refuse_bad_decks(RuleReader& reader, const Rules& rules) {
   }
   if (const auto square = CardLoops(rules).first()) {
     reader.fail(kKindWords[board.squares[*square].deck()],
-                fmt::format("from square {} the cards can move the token for ever; add one that "
-                            "lets it rest, such as \"stay\"",
+                fmt::format("from square {} the token could draw cards for ever; add one that lets "
+                            "it rest, such as \"stay\"",
                             excerpt(board.label(*square))));
   }
 }

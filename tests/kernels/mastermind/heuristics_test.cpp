@@ -76,6 +76,11 @@ TEST_CASE("random-consistent is simulated, and has no exact answer") {
   CHECK_THAT(refusal_of<OutOfReach>([&] { exact_of(*random); }), ContainsSubstring("simulate it"));
 }
 
+TEST_CASE("a heuristic that goes past max_depth says so") {
+  CHECK(exact_of(*make({"max_depth=5"})).notes.empty());
+  CHECK_THAT(exact_of(*make({"max_depth=4"})).notes.at(0), ContainsSubstring("may need 5 guesses"));
+}
+
 TEST_CASE("a replay names the secret, and each guess with its mark") {
   const std::string text = replay_of(*make({"exclude=[[0,0,1,1]]"}), 1'000'000'000'000);
   CHECK_THAT(replay_of(*make({"strategy=random-consistent", "opening=5432"}), 7),

@@ -51,7 +51,7 @@ TEST_CASE("rules that do nothing are warned of") {
 
 TEST_CASE("impossible rules are refused with the cause") {
   const auto [sets, cause] = GENERATE(table<Sets, std::string>({
-      {{"chance=['next chance']"}, "from square 7 Chance the cards can move the token for ever"},
+      {{"chance=['next chance']"}, "from square 7 Chance the token could draw cards for ever"},
       {{"chance=['to 2']", "chest=['to 7', 'forward 40']"}, "for ever"},
       {{"chest=['get out of jail']", "jail=card"}, "for ever"},
       {{"squares=jail,chance,chance,a", "chance=['forward 1','back 1']", "deck=cycled"},
