@@ -70,7 +70,7 @@ std::vector<const Json*> ordered_groups(const Json& parent, const char* key) {
 }
 
 std::uint64_t read_count(const Json& value, std::uint64_t most) {
-  if (value.is_boolean()) return value.get<bool>() ? 1 : 0;
+  if (value.is_boolean()) return read_count(value.get<bool>() ? 1 : 0, most);
   require(value.is_number_unsigned() || (value.is_number_integer() && value >= 0),
           "a count is not a whole number");
   require(value.get<std::uint64_t>() <= most, "a count is out of range");
