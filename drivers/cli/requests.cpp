@@ -16,14 +16,22 @@ std::size_t find_quantity(std::string_view name, std::string_view option,
   return *index;
 }
 
-/// An entry of a vector, by its label or else by its number from 0.
+/// An entry of a vector, by its label; or by its number from 0, unless the labels are numbers too.
 std::size_t find_entry(std::string_view name, std::string_view option, const Quantity& quantity) {
   if (!quantity.is_vector()) {
     refuse_value(name, option,
                  fmt::format("is no entry of {0}, which has none; write {0} alone", quantity.name));
   }
   if (const auto labelled = find_word(name, quantity.labels)) return *labelled;
-  if (parse_number(name)) return parse_count(name, option, 0, quantity.size() - 1);
+  const auto is_number = [](std::string_view word) { return parse_number(word).has_value(); };
+  if (is_number(name) && std::ranges::none_of(quantity.labels, is_number)) {
+    return parse_count(name, option, 0, quantity.size() - 1);
+  }
+  if (is_number(name)) {
+    refuse_value(name, option,
+                 fmt::format("is no entry of {}, whose labels run from {} to {}; name one of those",
+                             quantity.name, quantity.labels.front(), quantity.labels.back()));
+  }
   return parse_word(name, option, quantity.labels);
 }
 
@@ -34,16 +42,17 @@ void add_claim(const std::string& text, Run& run) {
   }
   const Quantity& quantity =
       run.quantities[find_quantity(claim.path[0], "--claim", run.quantities)];
-  auto& figures = run.claims[quantity.name];
+  const auto add = [&](std::size_t entry, const Field& figure) {
+    if (run.claims[quantity.name].emplace(entry, figure.amount()).second) return;
+    refuse_value(text, "--claim", "repeats an earlier claim; give each mean one figure");
+  };
   if (claim.path.size() == 2) {
-    figures[find_entry(claim.path[1], "--claim", quantity)] = claim.value.amount();
+    add(find_entry(claim.path[1], "--claim", quantity), claim.value);
   } else if (!quantity.is_vector()) {
-    figures[0] = claim.value.amount();
+    add(0, claim.value);
   } else {
     std::size_t entry = 0;
-    for (const Field& item : claim.value.list(quantity.size(), quantity.size())) {
-      figures[entry++] = item.amount();
-    }
+    for (const Field& item : claim.value.list(quantity.size(), quantity.size())) add(entry++, item);
   }
 }
 

@@ -31,6 +31,8 @@ class Refusals(ProgramTest):
             ("simulate cards --time-limit 90", "90s or 90m"),
             ("simulate cards --claim gian=0", '"gain"?'),
             ("simulate cards --claim gain=1,5", "ambiguous"),
+            ("simulate cards --claim gain=1 --claim gain=0", "repeats"),
+            ("simulate matches --claim win_by_game.0=0.1", "from 1 to 30"),
             ("simulate cards --json --csv", "--csv"),
             ("simulate cards --set rnaks=9", '"ranks"?'),
             ("simulate cards --set ranks=1 --set suits=2", "larger than the shoe"),
