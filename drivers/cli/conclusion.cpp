@@ -54,6 +54,15 @@ class Checkpointer final : public Progress {
   Stopwatch since_last_;
 };
 
+/// Not even `--force` lets a command write over what it reads.
+void refuse_to_replace_operand(const Invocation& call, const std::string& path) {
+  for (const std::string& operand : call.arguments.operands) {
+    if (std::error_code unused; !std::filesystem::equivalent(operand, path, unused)) continue;
+    throw FileError(
+        fmt::format("{} is read by this command, and would be lost; name another file", path));
+  }
+}
+
 void export_tree(const Result& result, const std::string& path) {
   const auto has_tree = [](const Run& run) { return run.strategy().contains("tree"); };
   const auto run = std::ranges::find_if(result.runs, has_tree);
@@ -68,6 +77,7 @@ void export_tree(const Result& result, const std::string& path) {
 }  // namespace
 
 void check_export(const Invocation& call, const std::string& path, std::string_view opening) {
+  refuse_to_replace_operand(call, path);
   check_writable(path);
   std::string start(opening.size(), '\0');
   const bool has_content = std::ifstream(path).read(start.data(), std::ssize(start)).gcount() != 0;
@@ -80,9 +90,21 @@ void check_export(const Invocation& call, const std::string& path, std::string_v
 void check_output_options(const Invocation& call) {
   call.refuse_together("--json", "--csv");
   static_cast<void>(call.arguments.read("--checkpoint-every", parse_duration));
+  for (const char* option : {"--output", "--tree"}) {
+    if (call.arguments.text(option) == "-") {
+      refuse_value("-", option, "is not standard output here; name a file");
+    }
+  }
+  const auto output = call.arguments.text("--output");
+  if (output && (output->ends_with(".csv") || output->ends_with(".json"))) {
+    call.note("warning: --output does not take what --csv and --json print; redirect that with >");
+  }
+  // A merge may replace one of its results, since it keeps all their trials.
+  if (output && !is_hdf5_file(*output)) refuse_to_replace_operand(call, *output);
+
   const auto tree = call.arguments.text("--tree");
   if (!tree) return;
-  if (tree == call.arguments.text("--output")) {
+  if (tree == output) {
     throw UsageError("--tree and --output name one file; give each its own");
   }
   check_export(call, *tree, "{\"guess\"");

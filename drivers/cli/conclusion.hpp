@@ -8,7 +8,7 @@ namespace croupier {
 /// have the `opening` of one.
 void check_export(const Invocation& call, const std::string& path, std::string_view opening);
 
-/// Refuses, before any work, a `--tree` that cannot be written and clashing ways of printing.
+/// Refuses, before any work, clashing ways of printing, and files that must not be written.
 void check_output_options(const Invocation& call);
 
 /// Prints a result as the options ask, exports its tree, and gives the status that its run earned.

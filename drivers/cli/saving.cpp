@@ -75,6 +75,24 @@ bool asks_for_count(const Invocation& call) {
   return call.arguments.has("--trials") || call.arguments.has("--precision");
 }
 
+bool gives_terms(const Invocation& call) {
+  const std::array options{"--claim",  "--alpha",    "--tolerance",
+                           "--strict", "--maximize", "--minimize"};
+  return std::ranges::any_of(options,
+                             [&](const char* option) { return call.arguments.has(option); });
+}
+
+/// Has `result` judged as `stored` was.
+void take_terms(Result& result, const Result& stored) {
+  result.standards = stored.standards;
+  result.strict = stored.strict;
+  for (std::size_t i = 0; i < result.runs.size(); ++i) {
+    Run& run = result.runs[i];
+    run.claims = stored.runs[i].claims;
+    if (run.simulation) run.simulation->objective = stored.runs[i].simulation->objective;
+  }
+}
+
 bool is_held_to_the_same(const Result& a, const Result& b) {
   const auto& simulation = a.runs.front().simulation;
   if (simulation && simulation->objective != b.runs.front().simulation->objective) return false;
@@ -92,14 +110,18 @@ void continue_from(const Invocation& call, Result& result, Result stored,
     return refuse_to_replace(call, path, "more trials of this run than --trials");
   }
 
+  if (!gives_terms(call)) take_terms(result, stored);
   const bool has_same_terms = is_held_to_the_same(stored, result);
   take_progress(result, std::move(stored), asks_for_count(call));
   destination.is_up_to_date = was_complete && result.complete() && has_same_terms;
-  call.note(is_longer && result.complete()
-                ? fmt::format("{} holds more trials than --trials; showing them all", path)
-            : result.complete()
-                ? fmt::format("{} is finished; showing it", path)
-                : fmt::format("{} {}", was_complete ? "extending" : "continuing", path));
+  if (!result.complete()) {
+    call.note(fmt::format("{} {}", was_complete ? "extending" : "continuing", path));
+  } else if (is_longer) {
+    call.note(fmt::format("{} holds more trials than --trials; showing them all", path));
+  } else {
+    call.note(fmt::format("{} is finished; showing it", path));
+  }
+  if (!has_same_terms) call.note(path + " is now judged by these options, in place of its own");
 }
 
 }  // namespace

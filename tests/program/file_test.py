@@ -43,6 +43,25 @@ class Destinations(ProgramTest):
         self.assertEqual(self.read("run.h5"), before)
         self.assertEqual(self.json(RUN, "--seed", 2, "-o", "run.h5", "--force")["seed"], 2)
 
+    def test_a_named_file_keeps_its_claim_until_another_is_given(self):
+        first = self.json(RUN, "--claim", "gain=9", "--alpha", 0.01, "-o", "run.h5", status=1)
+        before = self.read("run.h5")
+        self.assertEqual(self.json(RUN, "-o", "run.h5", status=1), first)
+        self.assertEqual(self.read("run.h5"), before)
+        self.assertIn("now judged", self.call(RUN, "--claim", "gain=0", "-o", "run.h5").stderr)
+        self.assertEqual(self.json("show", "run.h5")["quantities"]["gain"]["claim"], "0")
+
+    def test_force_does_not_replace_what_the_command_reads(self):
+        self.call("exact", self.write("mine.toml", "game = 'cards'"), "-o", "run.h5")
+        before = self.read("run.h5")
+        self.refused("report", "run.h5", "-o", "./run.h5", "--force", status=3, naming="run.h5")
+        self.refused("exact", "mine.toml", "-o", "mine.toml", "--force", status=3, naming="mine")
+        self.assertEqual((self.read("run.h5"), self.read("mine.toml")), (before, b"game = 'cards'"))
+
+    def test_output_is_not_mistaken_for_what_is_printed(self):
+        self.refused(RUN, "--csv", "-o", "-", naming="standard output")
+        self.assertIn("redirect", self.call(RUN, "--csv", "-o", "run.csv").stderr)
+
     def test_another_programs_file_is_left_alone(self):
         self.write("notes.txt", "my notes")
         self.refused(RUN, "-o", "notes.txt", status=3, naming=["notes.txt", "--force"])
