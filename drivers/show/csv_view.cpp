@@ -58,17 +58,22 @@ void add_estimate(const Run& run, const Finding& finding, std::size_t entry, Csv
 }
 
 CsvRow csv_headings(const Result& result) {
-  CsvRow headings{"game"};
-  for (const auto& varied : result.runs.front().point.items()) headings.emplace_back(varied.key());
-  headings.insert(headings.end(), {"strategy", "quantity", "label", "verdict", "exact", "claim"});
-  if (!result.runs.front().simulation) {
+  const Run& first = result.runs.front();
+  CsvRow headings{"game", "strategy", "quantity", "label", "verdict", "exact", "claim"};
+  if (first.simulation) {
+    headings.insert(headings.end(), {"mean", "stderr", "low", "high", "z", "detectable", "trials"});
+  } else {
     headings.emplace_back("variance");
-    return headings;
   }
-  headings.insert(headings.end(), {"mean", "stderr", "low", "high", "z", "detectable", "trials"});
   if (result.command == Command::kSweep) {
     headings.insert(headings.end(), {"difference", "difference_stderr"});
   }
+  CsvRow keys;
+  for (const auto& varied : first.point.items()) {
+    const bool is_taken = std::ranges::count(headings, Json(varied.key())) != 0;
+    keys.emplace_back((is_taken ? "point." : "") + varied.key());
+  }
+  headings.insert(headings.begin() + 1, keys.begin(), keys.end());
   return headings;
 }
 

@@ -7,8 +7,6 @@
 namespace croupier {
 namespace {
 
-constexpr int kJsonFormat = 1;
-
 /// Gathers the fields of a quantity: for a vector, each is a list with an item for each entry.
 class QuantityFields {
  public:
@@ -175,6 +173,10 @@ Json json_view(const Result& result, const Assessment& assessment, const SavedAs
     }
   }
   if (result.command == Command::kSweep) add_comparison(result.runs, json);
+  if (result.runs.front().simulation) {
+    json["alpha"] = result.standards.alpha;
+    if (const auto tolerance = result.standards.tolerance) json["tolerance"] = *tolerance;
+  }
   add_tables(result.tables, json);
   json["file"] = file ? Json(*file) : Json();
   return json;

@@ -13,6 +13,7 @@ using SavedAs = std::optional<std::string>;
 
 std::string text_view(const Result& result, const Assessment& assessment, const SavedAs& file);
 
+inline constexpr int kJsonFormat = 1;
 /// The fields are a public interface: add to them, but never change or drop one.
 Json json_view(const Result& result, const Assessment& assessment, const SavedAs& file);
 

@@ -47,6 +47,16 @@ class Sweep(ProgramTest):
         (row,) = self.rows("exact", "draws", "--claim", "gain=8.2405")
         self.assertEqual((row["claim"], row["verdict"]), ("8.2405", "agrees"))
 
+    def test_a_varied_key_never_shares_a_column(self):
+        rows = self.rows("sweep", "mastermind", "--vary", "strategy=knuth,entropy", "--trials", 99)
+        self.assertEqual({row["point.strategy"] for row in rows}, {"knuth", "entropy"})
+
+    def test_a_replay_of_a_sweep_is_one_json_object(self):
+        sweep = self.json("sweep", "draws", "--vary", "offers=1,2", "--trials", 99)
+        runs = self.json("replay", sweep["file"], "--trial", 7)["runs"]
+        alone = self.json("replay", "draws", "--set", "offers=2", "--trial", 7)
+        self.assertEqual(runs[1], alone | {"point": {"offers": 2}})
+
     def test_a_users_text_stays_text_in_a_spreadsheet(self):
         name = '=HYPERLINK("é","b")'
         dice = f"dice={{'{name}'=[1,6], plain=[3,4]}}"
