@@ -41,6 +41,15 @@ std::vector<std::string> examples_of(const Invocation& call, const CommandSpec& 
                                                     : " --trial 0")};
 }
 
+/// Only a program of one game can do without its name.
+std::string synopsis(const Invocation& call, const CommandSpec& command) {
+  std::string operands = command.operands;
+  if (!call.has_one_game() && operands.starts_with('[') && !operands.ends_with("...]")) {
+    operands = operands.substr(1, operands.size() - 2);
+  }
+  return trim(command.name + " " + operands);
+}
+
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
   for (const char letter : text) {
@@ -62,7 +71,7 @@ std::string program_help(const Invocation& call) {
   std::string text = fmt::format("{0}: {1}\n\nUsage: {0} COMMAND [OPTIONS]\n\nCommands:\n",
                                  call.program, kPurpose);
   for (const CommandSpec& command : command_specs()) {
-    text += fmt::format("  {:<26}{}\n", command.name + " " + command.operands, command.summary);
+    text += fmt::format("  {:<26}{}\n", synopsis(call, command), command.summary);
   }
   text += fmt::format("\n{}\n`{} COMMAND --help` gives a command's options.\n\nExamples:\n",
                       kAboutGames, call.program);
@@ -78,10 +87,9 @@ std::string program_help(const Invocation& call) {
 
 std::string command_help(const Invocation& call, const CommandSpec& command) {
   const std::vector<OptionSpec> options = command.option_specs();
-  std::string text =
-      fmt::format("{} {}: {}\n\nUsage: {}{}\n", call.program, command.name, command.summary,
-                  trim(fmt::format("{} {} {}", call.program, command.name, command.operands)),
-                  options.empty() ? "" : " [OPTIONS]");
+  std::string text = fmt::format("{} {}: {}\n\nUsage: {}{}\n", call.program, command.name,
+                                 command.summary, call.program + " " + synopsis(call, command),
+                                 options.empty() ? "" : " [OPTIONS]");
   if (command.operands.find("GAME") != std::string::npos) text += fmt::format("{}\n", kAboutGames);
   if (!options.empty()) text += "\nOptions:\n";
   for (const OptionSpec& option : options) {
@@ -101,7 +109,7 @@ ExitStatus man_command(const Invocation& call) {
       "\\fB{0}\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR]\n.SH DESCRIPTION\n{3}\n.SH COMMANDS\n",
       program.substr(2), kVersion, kPurpose, roff(kAboutGames));
   for (const CommandSpec& command : command_specs()) {
-    page += roff_item(trim(command.name + " " + command.operands), command.summary);
+    page += roff_item(synopsis(call, command), command.summary);
     if (!command.options.empty()) {
       page += fmt::format(".br\nOptions: {}\n", roff(trim(command.options)));
     }

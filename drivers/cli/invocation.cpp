@@ -11,18 +11,41 @@
 #include "drivers/cli/version.hpp"
 #include "engine/core/environment.hpp"
 #include "engine/core/text.hpp"
+#include "engine/study/grid.hpp"
 
 namespace croupier {
 
+namespace {
+
+std::string point_text(const Point& point) {
+  std::string text;
+  for (const Assignment& one : point) {
+    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", one.value.key,
+                        one.value.items.empty() ? one.value.spelling : "...");
+  }
+  return text;
+}
+
+}  // namespace
+
+bool Invocation::has_one_game() const {
+  return catalogue.size() == 1 && catalogue.front().presets.size() == 1;
+}
+
 Setup Invocation::game(const std::vector<Assignment>& point) const {
-  const bool is_one_game = catalogue.size() == 1 && catalogue.front().presets.size() == 1;
-  if (arguments.operands.empty() && !is_one_game) {
+  if (arguments.operands.empty() && !has_one_game()) {
     throw UsageError(
         fmt::format("no game is named; give a rules file, or one that `{} games` lists", program));
   }
   const std::string& name = arguments.operands.empty() ? catalogue.front().presets.front().name
                                                        : arguments.operands.front();
-  return set_up(catalogue, name, arguments.all("--set"), point);
+  try {
+    return set_up(catalogue, name, arguments.all("--set"), point);
+  } catch (const UsageError& error) {
+    // A value that is wrong by itself is named by its own error, but a pair may be wrong together.
+    if (point.size() < 2) throw;
+    throw UsageError(fmt::format("{} (with {})", error.what(), excerpt(point_text(point), 200)));
+  }
 }
 
 Stream Invocation::stream() const {

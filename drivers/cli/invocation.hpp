@@ -18,6 +18,7 @@ struct Invocation {
   /// Only for the commands that compute.
   Workforce* workforce = nullptr;
 
+  [[nodiscard]] bool has_one_game() const;
   /// The game that the operand and `--set` name. In a program of one game, the operand is optional.
   [[nodiscard]] Setup game(const std::vector<Assignment>& point = {}) const;
 

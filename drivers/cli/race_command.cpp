@@ -42,7 +42,7 @@ Json strategy_of(const Point& point, const Setup& setup) {
 Solution describe_race(const RaceOutcome& outcome, const RaceTerms& terms,
                        const std::vector<Point>& points) {
   Table table{"race",
-              "The race, round by round",
+              "The race: `doubt` is how much better than the leader another could still be",
               {"round", "runners", "trials_each", "leader", "estimate", "doubt"}};
   for (const RaceRound& round : outcome.rounds) {
     table.rows.push_back({table.rows.size() + 1, round.runners, round.trials,
@@ -92,7 +92,11 @@ ExitStatus race_command(const Invocation& call) {
                                   counted(round.trials, "trial")));
     });
   });
-  if (outcome.rounds.empty()) throw Stopped();
+  if (outcome.rounds.empty()) {
+    throw Error(
+        ExitStatus::kIncomplete,
+        "the race was stopped in its first round; it always starts afresh, so allow it more time");
+  }
 
   const Point& pick = points[outcome.rounds.back().leader];
   const Setup setup = call.game(pick);

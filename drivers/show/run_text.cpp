@@ -180,6 +180,10 @@ std::vector<std::string> remarks(const Run& run, const Judgement& judgement) {
     if (!run.simulation->why_plain.empty()) {
       lines.push_back("plain path: " + run.simulation->why_plain);
     }
+    if (run.complete() && run.simulation->trials_planned() == 0) {
+      lines.push_back(fmt::format("this shard has no trials: shards take turns at {}",
+                                  counted(run.simulation->plan->trials_per_chunk(), "trial")));
+    }
     const std::vector<std::string> missing = missing_shards(*run.simulation);
     if (!missing.empty()) {
       const auto shown = std::min<std::ptrdiff_t>(std::ssize(missing), 20);

@@ -192,18 +192,26 @@ std::vector<std::string> closing_lines(const Result& result, const Assessment& a
         "Verdict: {}{}", painted(verdict.text, verdict.colour),
         was_tested ? fmt::format(" (false-alarm rate {:g})", result.standards.alpha) : ""));
   }
+  const auto unjudged =
+      std::ranges::count(assessment.runs, Verdict::kNoReference, &Judgement::verdict);
+  if (result.strict && assessment.verdict == Verdict::kAgrees && unjudged != 0) {
+    lines.push_back("Strict:  fails, for want of a reference in " + counted(unjudged, "run"));
+  }
   if (first.simulation && !lists_runs(result) && !is_study) {
     lines.push_back("Digest:  " + digest(first.simulation->tallies()));
   }
   if (file) lines.push_back("File:    " + printable(*file));
-  if (!result.complete()) {
+  if (!result.complete() && is_study) {
+    lines.push_back(painted("Incomplete. This command always starts afresh, so allow it more time.",
+                            Colour::kYellow));
+  } else if (!result.complete()) {
     std::uint64_t left = 0;
     for (const Run& run : result.runs) {
       if (run.simulation) left += run.simulation->trials_planned() - run.simulation->trials_done();
     }
     lines.push_back(painted(
         fmt::format("Incomplete{}{}", left != 0 ? ": " + counted(left, "trial") + " to go" : "",
-                    file && !is_study ? "; `resume` with this file goes on." : "."),
+                    file ? "; `resume` with this file goes on." : "."),
         Colour::kYellow));
   }
   return lines;

@@ -168,7 +168,7 @@ Finding judge_quantity(const Evidence& evidence, double alpha, const Standards& 
   Finding finding;
   const std::vector<Estimate> estimates = estimate(evidence.quantity, evidence.tally);
   if (estimates.empty()) {
-    if (has_reference(evidence)) conclude(finding, Verdict::kUndecided, "no trials yet");
+    if (has_reference(evidence)) conclude(finding, Verdict::kUndecided, "no trials to judge");
     return finding;
   }
   const bool whole_distribution = evidence.claim.empty() && evidence.exact != nullptr &&

@@ -39,7 +39,12 @@ std::vector<Die> read_dice(RuleReader& reader) {
                            kMaxDice, given.items.size()));
   }
   std::vector<Die> dice;
-  for (const Field& member : given.members()) dice.push_back(read_die(member));
+  for (const Field& member : given.members()) {
+    dice.push_back(read_die(member));
+    if (member.is_list()) continue;
+    reader.warn(fmt::format("{} has the one face {}; put commas between several", member.key,
+                            dice.back().faces.front()));
+  }
   std::ranges::sort(dice, {}, [](const Die& die) { return fold(die.name); });
   Json table = Json::object();
   for (const Die& die : dice) table[die.name] = die.faces;

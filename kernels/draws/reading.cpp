@@ -38,11 +38,16 @@ Rules read_rules(RuleReader& reader) {
       rules.thresholds.push_back(item.integer(-kMaxMagnitude, kMaxMagnitude + 1));
     }
   }
+  if (!optimal && !given.is_list() && !reader.find("offers")) {
+    reader.warn("thresholds is a lone number, so there is one offer; put each list in brackets");
+  }
   const auto listed = static_cast<std::int64_t>(rules.offers());
   const std::int64_t offers =
       reader.integer("offers", optimal ? 4 : listed, 0, kMaxOffers, "draws that may be refused");
   if (!optimal && offers != listed) {
-    given.fail(fmt::format("{} thresholds for {} offers; give one for each offer", listed, offers));
+    given.fail(
+        fmt::format("{} thresholds for {} offers; give one for each offer, or set offers = {}",
+                    listed, offers, listed));
   }
   rules.thresholds.resize(offers);
 

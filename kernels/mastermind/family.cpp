@@ -22,7 +22,7 @@ class MastermindGame final : public RoundGame<Round> {
 
   Solution exact(Search& search) override {
     if (rules_.method == Method::kRandomConsistent) {
-      throw OutOfReach("random-consistent is not solved, only played; simulate it instead");
+      throw OutOfReach("random-consistent can only be simulated, not solved");
     }
     return rules_.method == Method::kOptimal ? best(search) : tree_solution(rules_, tree(search));
   }

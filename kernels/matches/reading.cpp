@@ -14,7 +14,9 @@ constexpr std::int64_t kMaxGames = 10'000;
 std::vector<std::uint32_t> read_take(RuleReader& reader) {
   std::set<std::uint32_t> moves;
   for (const Field& item : reader.field("take", {1, 2, 3}).list(1, kMaxMoves)) {
-    if (item.amount() == 0) item.fail("with a move of 0 the game need never end; take 1 or more");
+    if (parse_number(item.spelling) == 0) {
+      item.fail("with a move of 0 the game need never end; take 1 or more");
+    }
     const auto move = static_cast<std::uint32_t>(item.integer(1, kMaxHeap));
     if (!moves.insert(move).second) {
       reader.warn(fmt::format("take lists {} again; it counts once", move));

@@ -120,6 +120,14 @@ class Verdicts(ProgramTest):
         self.call("exact", "pair-plus", "--claim", "gain=-128/5525")
         self.call("exact", "pair-plus", "--claim", "gain=-0.023167420814", status=1)
 
+    def test_strict_says_that_a_point_had_no_reference(self):
+        words = ["sweep", "mastermind", "--vary", "strategy=knuth,random-consistent", "--strict"]
+        self.assertIn("reference in 1 run", self.call(words, "--trials", 1e4, status=1).stdout)
+
+    def test_an_empty_shard_says_why(self):
+        printed = self.call("simulate", "cards", "--trials", 4096, "--shard", "1/2").stdout
+        self.assertIn("take turns at 4,096 trials", printed)
+
     def test_too_few_trials_decide_nothing(self):
         self.assertEqual(self.json("simulate", "cards", "--trials", 1000)["verdict"], "undecided")
         self.call("simulate", "cards", "--trials", 1000, "--strict", status=1)

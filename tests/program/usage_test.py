@@ -39,6 +39,7 @@ class Refusals(ProgramTest):
             ("exact cards --trials 5", "--trials"),
             ("optimize draws --margin 1", "--method simulation"),
             ("sweep draws", "--vary"),
+            ("sweep dice --vary opponent=A,B --vary reply=C,B", "opponent = B, reply = B"),
             ("sweep draws --vary ofers=1..3", '"offers"?'),
             ("sweep monopoly --vary die_faces=4,6 --maximize share", "share.1"),
             ("sweep monopoly --vary horizon=none,10", "share and others visits"),
@@ -51,6 +52,11 @@ class Refusals(ProgramTest):
             with self.subTest(words):
                 self.refused(words.split(), naming=naming)
         self.assertEqual(list(self.folder.glob("results/*")), [])
+
+    def test_a_lone_number_for_a_list_draws_a_warning(self):
+        for game, key in [("draws", "thresholds"), ("dice", "dice.A")]:
+            self.assertIn(key, self.call("rules", game, "--set", f"{key}=123").stderr)
+            self.assertEqual(self.call("rules", game, "--set", f"{key}=[123]").stderr, "")
 
     def test_an_output_that_cannot_be_written_fails_before_the_run(self):
         endless = ["simulate", "cards", "--trials", "1e15"]

@@ -116,7 +116,7 @@ TEST_CASE("a rare prize that has yet to turn up leaves the verdict undecided") {
   CHECK(finding_on({{0, 1000}}, &lottery).verdict == Verdict::kUndecided);
   CHECK(finding_on({{0, 1000}}, &mean).verdict == Verdict::kUndecided);
   CHECK(finding_on({{0, 1'000'000}}, &lottery).verdict == Verdict::kDisagrees);
-  CHECK(finding_on({}, &lottery).reason == "no trials yet");
+  CHECK(finding_on({}, &lottery).reason == "no trials to judge");
 }
 
 TEST_CASE("what cannot vary must be exact") {

@@ -73,7 +73,8 @@ TEST_CASE("random-consistent is simulated, and has no exact answer") {
   const double mean = to_double(sums.sum) / kTrials;
   const double error = std::sqrt((to_double(sums.squares) / kTrials - mean * mean) / kTrials);
   CHECK(mean == Approx(naive::Solver(game).random_total() / 64).margin(5 * error));
-  CHECK_THAT(refusal_of<OutOfReach>([&] { exact_of(*random); }), ContainsSubstring("simulate it"));
+  CHECK_THAT(refusal_of<OutOfReach>([&] { exact_of(*random); }),
+             ContainsSubstring("only be simulated"));
 }
 
 TEST_CASE("a heuristic that goes past max_depth says so") {
