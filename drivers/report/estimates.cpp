@@ -85,7 +85,9 @@ Html quantity_card(const Measure& measure) {
 Html quantity_cards(const Run& run, const Judgement& judgement) {
   Html cards;
   for (std::size_t i = 0; i < run.quantities.size(); ++i) {
-    cards += quantity_card({run, judgement, i});
+    const Measure measure(run, judgement, i);
+    // An optimum need not be a value of the game's quantities.
+    if (measure.is_known() || !run.best || run.simulation) cards += quantity_card(measure);
   }
   cards += strategy_card(strategy_in_brief(run));
   return html(R"(<div class="cards wide">{}</div>)", cards);

@@ -75,6 +75,9 @@ Html rules_in_brief(const Run& run) {
       rules += fact(rule.key(), value);
     }
   }
+  if (run.best && !run.simulation) {
+    rules = html("{}{}", fact("rules", "as given, before optimizing:"), rules);
+  }
   return wrapped(R"(<dl class="brief">{}</dl>)", rules);
 }
 

@@ -123,7 +123,12 @@ text.y { text-anchor: end; }
       linear-gradient(270deg, #8886, transparent) right/1rem 100% no-repeat;
   }
 }
-@media (max-width: 40rem) { .summary small { display: none; } }
+@media (max-width: 40rem) {
+  .summary small { display: none; }
+  .summary th, .summary td { padding-inline: .25rem; }
+  .summary td:not(.n) { white-space: normal; }
+  .sheet.summary table { font-size: .75rem; }
+}
 .sheet.summary { margin-top: 1rem; font-size: .85rem; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .28rem .55rem; text-align: left; white-space: nowrap; }

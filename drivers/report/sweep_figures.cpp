@@ -209,7 +209,7 @@ Html Sweep::table() const {
     const Objective& own = runs_[r].simulation->objective;
     sheet.add(values, estimate_cells(runs_[r], judgements_[r], own.quantity, own.entry), closing);
   }
-  return Figure{.title = "Every point, the best first",
+  return Figure{.title = "The points, best first",
                 .body = sheet.opening(kMostPointsOpen, runs_.size()),
                 .is_wide = true}
       .draw();

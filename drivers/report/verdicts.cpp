@@ -32,9 +32,10 @@ std::string tested_sentence(const Result& result, const Assessment& assessment) 
         fmt::format("{} {}", count == result.runs.size() ? "All" : count_text(count) + " of",
                     counted(result.runs.size(), "simulation"));
     if (assessment.verdict == Verdict::kUndecided) return runs + " cannot be judged yet.";
-    return fmt::format("{} {}{} with {}.", runs,
-                       assessment.verdict == Verdict::kAgrees ? "agree" : "disagree",
-                       count == 1 ? "s" : "", reference);
+    const bool agree = assessment.verdict == Verdict::kAgrees;
+    return fmt::format("{} {}{} with {}{}.", runs, agree ? "agree" : "disagree",
+                       count == 1 ? "s" : "", reference,
+                       agree && count < result.runs.size() ? "; the rest have none" : "");
   }
   if (assessment.verdict == Verdict::kUndecided) return "The simulation cannot be judged yet.";
   return fmt::format("The simulation {} with {}.", verdict_name(assessment.verdict), reference);

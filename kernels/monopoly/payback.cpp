@@ -50,6 +50,8 @@ Solution rank_by_payback(const Board& board, const std::vector<Rational>& landin
               "Turns of one opponent that repay a group's land and houses (a hotel is 5)",
               {"rank", "group", "houses", "cost", "rent_per_turn", "turns"}};
   table.rows_shown = kPaybacksShown;
+  table.chart = Table::Chart::kBars;
+  table.charted = 4;
   const auto add_row = [&](const Investment& investment, const Json& turns) {
     table.rows.push_back({table.rows.size() + 1, investment.group, investment.houses,
                           investment.cost.get_si(), to_double(investment.rent_per_turn), turns});

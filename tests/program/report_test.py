@@ -238,7 +238,7 @@ class Page(ProgramTest):
         sweep = self.draw("sweep", "draws", "--vary", "offers=1..4", "--trials", "1e5")
         means = [run["quantities"]["gain"]["mean"] for run in sweep["runs"]]
         self.assert_close(self.drawn(self.figure("gain by offers"), ".dot"), means, 1e-3)
-        rows = self.rows(self.figure("Every point"))
+        rows = self.rows(self.figure("The points"))
         self.assertEqual([row["offers"] for row in rows], ["4", "3", "2", "1"])
         for row, run in zip(rows, sweep["runs"][::-1]):
             self.assert_rounds(row["from best"], run["difference"]["mean"])
