@@ -1,5 +1,5 @@
 add_executable(croupier_bench)
-croupier_add_folders(croupier_bench .)
+croupier_add_unit(croupier_bench bench .)
 target_link_libraries(croupier_bench PRIVATE croupier_kernels croupier::pcg benchmark::benchmark)
 
 # The baseline gets every advantage; the user's rules get the flags of a portable build.

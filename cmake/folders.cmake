@@ -8,16 +8,24 @@ function(croupier_set_warnings target)
     $<$<BOOL:${CROUPIER_WERROR}>:-Werror>)
 endfunction()
 
-# Adds every .cpp file of the given folders to a target. In a unity build each folder is one unit,
-# but for its _simd.cpp files, which Highway includes once for each instruction set.
-function(croupier_add_folders target)
+# Adds every .cpp file of the given folders to a target. A unity build compiles them as one unit,
+# since parsing and instantiating the libraries' headers costs more than most folders do.
+# Highway includes a _simd.cpp file once for each instruction set, so those stand alone.
+function(croupier_add_unit target name)
   foreach(folder IN LISTS ARGN)
     file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
     target_sources(${target} PRIVATE ${sources})
     list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   croupier_set_warnings(${target})
+endfunction()
+
+# Sets `result` to the folders that hold a file matching `pattern`.
+function(croupier_find_folders result pattern)
+  file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${pattern})
+  list(TRANSFORM folders REPLACE "/[^/]*$" "")
+  list(REMOVE_DUPLICATES folders)
+  set(${result} ${folders} PARENT_SCOPE)
 endfunction()

@@ -1,6 +1,7 @@
 # The whole command line, for any catalogue of games.
 add_library(croupier_cli STATIC ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
-croupier_add_folders(croupier_cli cli mpi play report show)
+croupier_add_unit(croupier_cli commands cli play report show)
+croupier_add_unit(croupier_cli mpi mpi)  # apart, for tests/drivers/no_mpi to replace
 target_link_libraries(croupier_cli PUBLIC croupier_engine PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 set_source_files_properties(cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and this halves the time to build it.

@@ -1,8 +1,8 @@
 add_library(croupier_engine STATIC)
-file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
-list(TRANSFORM folders REPLACE "/[^/]*$" "")
-list(REMOVE_DUPLICATES folders)
-croupier_add_folders(croupier_engine ${folders})
+croupier_add_unit(croupier_engine games core exact game rules stats user)
+croupier_add_unit(croupier_engine jobs job run store study tally)
+# Hot, so it does not share the compiler's budget for inlining.
+croupier_add_unit(croupier_engine streams random simd)
 
 target_compile_features(croupier_engine PUBLIC cxx_std_20)
 target_include_directories(croupier_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

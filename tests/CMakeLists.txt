@@ -9,29 +9,29 @@ target_link_libraries(croupier_test_main PUBLIC Catch2::Catch2 croupier::rapidch
 target_compile_features(croupier_test_main PUBLIC cxx_std_20)
 target_compile_options(croupier_test_main PRIVATE -O0)
 
-# One program, and one CTest test, for each folder of tests: test_engine_random for engine/random.
-file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*/*_test.cpp)
-list(TRANSFORM folders REPLACE "/[^/]*$" "")
-list(REMOVE_DUPLICATES folders)
-foreach(folder IN LISTS folders)
-  string(MAKE_C_IDENTIFIER test_${folder} target)
+# The CTest test `name`, whose program holds the tests of the given folders.
+function(croupier_add_test name library)
+  string(MAKE_C_IDENTIFIER test_${name} target)
   add_executable(${target})
-  croupier_add_folders(${target} ${folder})
+  croupier_add_unit(${target} tests ${ARGN})
   # Test macros take several times as long to optimise as the tests take to run.
   target_compile_options(${target} PRIVATE -O1)
-  target_link_libraries(${target} PRIVATE croupier_test_main croupier_engine croupier::pcg
-                                          TBB::tbb)
+  target_link_libraries(${target} PRIVATE croupier_test_main ${library} croupier::pcg TBB::tbb)
   if(random123_INCLUDE_DIR)
     target_include_directories(${target} SYSTEM PRIVATE ${random123_INCLUDE_DIR})
   endif()
-  if(folder MATCHES "^drivers/")
-    target_link_libraries(${target} PRIVATE croupier_cli croupier_kernels)
-  endif()
-  if(folder MATCHES "^kernels/(.*)")
-    target_link_libraries(${target} PRIVATE croupier_${CMAKE_MATCH_1})
-  endif()
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME ${folder} COMMAND ${target})
+  add_test(NAME ${name} COMMAND ${target})
+endfunction()
+
+foreach(part IN ITEMS engine kernels)
+  croupier_find_folders(folders ${part}/*/*_test.cpp)
+  croupier_add_test(${part} croupier_${part} ${folders})
+endforeach()
+
+croupier_find_folders(folders drivers/*/*_test.cpp)
+foreach(folder IN LISTS folders)
+  croupier_add_test(${folder} "croupier_cli;croupier_kernels" ${folder})
 endforeach()
 
 # The whole program, as a user runs it: one CTest test for each Python file.

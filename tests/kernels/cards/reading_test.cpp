@@ -19,7 +19,7 @@ TEST_CASE("a row that can never be paid is warned of") {
   CHECK_THAT(warnings({"pay={pair=1}"}), ContainsSubstring("gains 0"));
 }
 
-TEST_CASE("impossible rules are refused with the cause") {
+TEST_CASE("impossible decks and pay tables are refused with the cause") {
   const std::vector<std::pair<Sets, std::string>> cases{
       {{"ranks=1", "hand=5"}, "a hand of 5 is larger than the shoe of 4 cards"},
       {{"hand=1"}, "from 2 to 7"},

@@ -18,7 +18,7 @@ TEST_CASE("a few hands are too few to judge") {
   CHECK(verdict_after(*make(), 1000) == "undecided");
 }
 
-TEST_CASE("the kernel gives the tallies of the plain rules") {
+TEST_CASE("the cards kernel gives the tallies of the plain rules") {
   for (const auto& game :
        {make(), make({}, "pair-plus"), make({"ranks=13", "hand=5", kPokerOrder})}) {
     CHECK_FALSE(game->why_plain());
@@ -39,7 +39,7 @@ TEST_CASE("the kernel gives the tallies of the plain rules") {
   });
 }
 
-TEST_CASE("the kernel holds up to the edge of a lane, and across it") {
+TEST_CASE("the cards kernel holds up to the edge of a lane, and across it") {
   const std::vector<Sets> edges{
       {"ranks=32", "hand=5"},
       {"ranks=64", "suits=2", "hand=2"},

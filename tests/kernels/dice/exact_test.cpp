@@ -55,7 +55,7 @@ TEST_CASE("of equally good replies the first by name is taken, whatever the orde
         Json{{"X", "y"}});
 }
 
-TEST_CASE("the solver agrees with every path through the rules") {
+TEST_CASE("the solver of dice agrees with every path through the rules") {
   check_property(60, [] {
     const bool summed = pick(0, 1) == 1;
     const auto game = make(pick_rules(3, summed ? 1 : 3, summed ? 3 : 1));

@@ -12,7 +12,7 @@ TEST_CASE("simulated matches agree with the exact answer") {
                       100'000) == "agrees");
 }
 
-TEST_CASE("the kernel gives the tallies of the plain rules") {
+TEST_CASE("the dice kernel gives the tallies of the plain rules") {
   CHECK_FALSE(make()->why_plain());
   CHECK(kernel_mismatch(*make()) == kNowhere);
   check_property(40, [] { RC_ASSERT(kernel_mismatch(*make(pick_rules(4, 20, 5))) == kNowhere); });
@@ -25,7 +25,7 @@ std::string coins(int count) {
   return fmt::format("dice={{{}}}", fmt::join(dice, ","));
 }
 
-TEST_CASE("the kernel holds up to the edge of a lane, and gives way past it") {
+TEST_CASE("the dice kernel holds up to the edge of a lane, and gives way past it") {
   const auto one_pair = [](int theirs, int mine) {
     return Sets{fmt::format("dice={{a={},b={}}}", plain_die(theirs), plain_die(mine)),
                 "opponent=a"};

@@ -45,7 +45,7 @@ TEST_CASE("a tie keeps, a cost lowers the thresholds, and a reward may refuse al
   CHECK(mean_of({"offers=0"}) == fraction(11, 2));
 }
 
-TEST_CASE("the solver agrees with every path through the rules") {
+TEST_CASE("the solver of draws agrees with every path through the rules") {
   check_property(100, [] {
     const auto game = make(pick_rules(5, 4));
     const Rules& rules = dynamic_cast<RoundGame<Rules>&>(*game).rules();
@@ -79,7 +79,7 @@ TEST_CASE("the candidates are every list of thresholds") {
              ContainsSubstring("fewer offers"));
 }
 
-TEST_CASE("impossible rules are refused with the cause") {
+TEST_CASE("impossible offers are refused with the cause") {
   const std::vector<std::pair<Sets, std::string>> cases{
       {{"values=[]"}, "values: the list is empty"},
       {{"values=[1, 2.5]"}, "values.1: 2.5 is not whole"},

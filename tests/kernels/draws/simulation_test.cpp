@@ -30,13 +30,13 @@ TEST_CASE("simulated games agree with the exact answer, and not with a near one"
         "disagrees");
 }
 
-TEST_CASE("the kernel gives the tallies of the plain rules") {
+TEST_CASE("the draws kernel gives the tallies of the plain rules") {
   CHECK_FALSE(make()->why_plain());
   CHECK(kernel_mismatch(*make()) == kNowhere);
   check_property(50, [] { RC_ASSERT(kernel_mismatch(*make(pick_rules(40, 11))) == kNowhere); });
 }
 
-TEST_CASE("the kernel holds up to the edge of a lane, and gives way past it") {
+TEST_CASE("the draws kernel holds up to the edge of a lane, and gives way past it") {
   const std::vector<std::pair<Sets, bool>> edges{
       {{values_up_to(16)}, true},
       {{values_up_to(17)}, true},

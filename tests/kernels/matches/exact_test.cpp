@@ -107,7 +107,7 @@ TEST_CASE("a trial that could not be stopped in time is refused") {
   CHECK(plan_of(*make({"heap=1e6"})).samples_per_chunk == 1);
 }
 
-TEST_CASE("impossible rules are refused with the cause") {
+TEST_CASE("impossible heaps and players are refused with the cause") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"take=[0,1]", "take.0: with a move of 0"},
       {"take=[-1]", "out of range"},

@@ -49,7 +49,7 @@ TEST_CASE("rules that do nothing are warned of") {
              ContainsSubstring("plays as \"roll\""));
 }
 
-TEST_CASE("impossible rules are refused with the cause") {
+TEST_CASE("impossible boards are refused with the cause") {
   const auto [sets, cause] = GENERATE(table<Sets, std::string>({
       {{"chance=['next chance']"}, "from square 7 Chance the token could draw cards for ever"},
       {{"chance=['to 2']", "chest=['to 7', 'forward 40']"}, "for ever"},
