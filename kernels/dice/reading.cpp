@@ -156,6 +156,8 @@ std::vector<Matchup> read_matchups(RuleReader& reader, const Setting& setting) {
 }  // namespace
 
 Setting read_setting(RuleReader& reader) {
+  // Declared first, so that one typed below [dice] is known as a rule, and not as a faulty die.
+  for (const char* key : {"opponent", "reply"}) reader.find(key);
   Setting setting{.rules = {}, .opponents = {}, .typed = read_dice(reader)};
   Rules& rules = setting.rules;
   for (const Die& die : setting.typed) rules.dice.push_back(in_lowest_terms(die));

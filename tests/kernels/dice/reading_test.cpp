@@ -29,12 +29,13 @@ TEST_CASE("impossible dice are refused with the cause") {
 }
 
 TEST_CASE("a rule that is typed below the table of dice does not become a die") {
-  const auto read = [] {
-    set_up_from_text({family()}, "game = 'dice'\n[dice]\nA = [1, 6]\nB = [3, 4]\nthrows = 20",
-                     "mine.toml");
-  };
-  CHECK_THAT(refusal_of(read), ContainsSubstring("mine.toml:5: dice.throws") &&
-                                   ContainsSubstring("move it above [dice]"));
+  const std::string dice = "game = 'dice'\n[dice]\nA = [1, 6]\nB = [3, 4]\n";
+  for (const std::string rule : {"throws = 20", "reply = 'best'", "opponent = 'A'"}) {
+    const auto read = [&] { set_up_from_text({family()}, dice + rule, "mine.toml"); };
+    const std::string place = "mine.toml:5: dice." + rule.substr(0, rule.find(' '));
+    CHECK_THAT(refusal_of(read),
+               ContainsSubstring(place) && ContainsSubstring("move it above [dice]"));
+  }
 }
 
 TEST_CASE("dice with too many sums can still be simulated, with a named reply") {
