@@ -54,13 +54,20 @@ class Checkpointer final : public Progress {
   Stopwatch since_last_;
 };
 
-/// Not even `--force` lets a command write over what it reads.
+/// Not even `--force` lets a command write over an operand.
 void refuse_to_replace_operand(const Invocation& call, const std::string& path) {
   for (const std::string& operand : call.arguments.operands) {
     if (std::error_code unused; !std::filesystem::equivalent(operand, path, unused)) continue;
     throw FileError(
         fmt::format("{} is read by this command, and would be lost; name another file", path));
   }
+}
+
+/// The same for every spelling of a path, even if its file does not exist yet.
+std::filesystem::path resolved(const std::string& path) {
+  std::error_code error;
+  auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? std::filesystem::path(path) : whole;
 }
 
 void export_tree(const Result& result, const std::string& path) {
@@ -104,7 +111,7 @@ void check_output_options(const Invocation& call) {
 
   const auto tree = call.arguments.text("--tree");
   if (!tree) return;
-  if (tree == output) {
+  if (output && resolved(*tree) == resolved(*output)) {
     throw UsageError("--tree and --output name one file; give each its own");
   }
   check_export(call, *tree, "{\"guess\"");

@@ -46,7 +46,7 @@ const std::vector<OptionSpec> kOptions{
     {"--time-limit", "T", "save and exit 75 before this long: 90s, 10m, 30:00, 2-00:00:00"},
     {"--checkpoint-every", "T", "how often to save (default 60s)"},
     {"--no-mpi", "", "work alone, even if started as one of several ranks"},
-    {"--output", "FILE", "the file to write; a run goes in results/ without it, and is continued"},
+    {"--output", "FILE", "the file to write (default: in results/; for report, beside its file)"},
     {"--no-save", "", "write no file"},
     {"--force", "", "replace a finished or unrelated file"},
     {"--json", "", "print JSON"},

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "drivers/cli/terms.hpp"
 #include "drivers/show/views.hpp"
 #include "engine/job/continuation.hpp"
 #include "engine/store/result_file.hpp"
@@ -75,29 +76,13 @@ bool asks_for_count(const Invocation& call) {
   return call.arguments.has("--trials") || call.arguments.has("--precision");
 }
 
-bool gives_terms(const Invocation& call) {
-  const std::array options{"--claim",  "--alpha",    "--tolerance",
-                           "--strict", "--maximize", "--minimize"};
-  return std::ranges::any_of(options,
-                             [&](const char* option) { return call.arguments.has(option); });
-}
-
-/// Has `result` judged as `stored` was.
-void take_terms(Result& result, const Result& stored) {
-  result.standards = stored.standards;
-  result.strict = stored.strict;
-  for (std::size_t i = 0; i < result.runs.size(); ++i) {
-    Run& run = result.runs[i];
-    run.claims = stored.runs[i].claims;
-    if (run.simulation) run.simulation->objective = stored.runs[i].simulation->objective;
-  }
-}
-
-bool is_held_to_the_same(const Result& a, const Result& b) {
-  const auto& simulation = a.runs.front().simulation;
-  if (simulation && simulation->objective != b.runs.front().simulation->objective) return false;
-  return a.standards.alpha == b.standards.alpha && a.standards.tolerance == b.standards.tolerance &&
-         a.strict == b.strict && a.runs.front().claims == b.runs.front().claims;
+/// Gives `result` the progress and the terms in a file. True if its options change those terms.
+bool take_over(const Invocation& call, Result& result, Result stored, const std::string& path) {
+  inherit_terms(call.arguments, result, stored);
+  const bool has_new_terms = !has_same_terms(stored, result);
+  if (has_new_terms) call.note(path + " is now judged by these options, in place of its own");
+  take_progress(result, std::move(stored), asks_for_count(call));
+  return has_new_terms;
 }
 
 void continue_from(const Invocation& call, Result& result, Result stored,
@@ -110,10 +95,8 @@ void continue_from(const Invocation& call, Result& result, Result stored,
     return refuse_to_replace(call, path, "more trials of this run than --trials");
   }
 
-  if (!gives_terms(call)) take_terms(result, stored);
-  const bool has_same_terms = is_held_to_the_same(stored, result);
-  take_progress(result, std::move(stored), asks_for_count(call));
-  destination.is_up_to_date = was_complete && result.complete() && has_same_terms;
+  const bool has_new_terms = take_over(call, result, std::move(stored), path);
+  destination.is_up_to_date = was_complete && result.complete() && !has_new_terms;
   if (!result.complete()) {
     call.note(fmt::format("{} {}", was_complete ? "extending" : "continuing", path));
   } else if (is_longer) {
@@ -121,7 +104,6 @@ void continue_from(const Invocation& call, Result& result, Result stored,
   } else {
     call.note(fmt::format("{} is finished; showing it", path));
   }
-  if (!has_same_terms) call.note(path + " is now judged by these options, in place of its own");
 }
 
 }  // namespace
@@ -157,7 +139,7 @@ Destination open_destination(const Invocation& call, Result& result) {
         return false;
       }
       check_writable(candidate);
-      take_progress(result, std::move(*stored), asks_for_count(call));
+      take_over(call, result, std::move(*stored), candidate);
       call.note("continuing " + candidate);
       return true;
     });
@@ -166,8 +148,9 @@ Destination open_destination(const Invocation& call, Result& result) {
   if (auto stored = read_obstacle(call, *path); stored && same_runs(*stored, result)) {
     continue_from(call, result, std::move(*stored), destination);
   } else if (stored) {
-    refuse_to_replace(call, *path,
-                      "another run (its command, rules, seed, generator or shard differ)");
+    refuse_to_replace(
+        call, *path,
+        "another run (its command, rules, seed, generator, shard or objective differ)");
   }
   if (!destination.is_up_to_date) check_writable(*path);
   return destination;

@@ -176,6 +176,7 @@ Json json_view(const Result& result, const Assessment& assessment, const SavedAs
   if (result.runs.front().simulation) {
     json["alpha"] = result.standards.alpha;
     if (const auto tolerance = result.standards.tolerance) json["tolerance"] = *tolerance;
+    json["strict"] = result.strict;
   }
   add_tables(result.tables, json);
   json["file"] = file ? Json(*file) : Json();

@@ -97,6 +97,13 @@ void share_claims(Claims& earlier, Claims& later, const std::string& file) {
   later = earlier;
 }
 
+bool includes_claims(const Claims& ours, const Claims& theirs) {
+  return std::ranges::all_of(theirs, [&](const auto& claim) {
+    const auto same = ours.find(claim.first);
+    return same != ours.end() && std::ranges::includes(same->second, claim.second);
+  });
+}
+
 bool can_merge(Command command) {
   return command == Command::kSimulate || command == Command::kVerify || command == Command::kSweep;
 }
@@ -180,6 +187,7 @@ Result Merger::merged() const {
 bool Merger::covers(const Result& other) const {
   if (difference(merged_, other)) return false;
   for (std::size_t i = 0; i < other.runs.size(); ++i) {
+    if (!includes_claims(merged_.runs[i].claims, other.runs[i].claims)) return false;
     const Simulation& ours = *merged_.runs[i].simulation;
     for (const Sampling& theirs : other.runs[i].simulation->samplings) {
       const auto same = std::ranges::find(ours.samplings, theirs.stream, &Sampling::stream);

@@ -13,7 +13,7 @@ class Merger {
   /// Plans every shard of the longest count, so it is incomplete if any are missing.
   [[nodiscard]] Result merged() const;
 
-  /// Whether `merged` has every trial of `other`, so that it may replace it.
+  /// Whether `merged` has every trial and claim of `other`, so that it may replace it.
   [[nodiscard]] bool covers(const Result& other) const;
 
  private:

@@ -1,20 +1,24 @@
 #include "engine/store/quarantine.hpp"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <system_error>
 
 namespace croupier {
 namespace {
 
-/// A child that fails leaves no core file and prints nothing.
+/// A child that fails leaves no core file and prints nothing. Nor does it outlive its parent, whose
+/// locks it shares.
 void confine(std::uint64_t cpu_seconds) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit time{cpu_seconds, cpu_seconds};
   const rlimit nothing{0, 0};
   setrlimit(RLIMIT_CPU, &time);
@@ -56,8 +60,10 @@ Json read_in_quarantine(const std::function<Json()>& read, std::uint64_t cpu_sec
   const int error = errno;
   if (child == 0) {
     close(ends[0]);
+    // If standard error was closed, the pipe may have its number.
+    const int pipe = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
     confine(cpu_seconds);
-    answer_and_exit(read, ends[1]);
+    answer_and_exit(read, pipe);
   }
   close(ends[1]);
   const std::string bytes = child > 0 ? read_to_end(ends[0]) : "";

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import IS_CI, PATIENCE, ProgramTest
+from harness import IS_CI, PATIENCE, ProgramTest, without_seal
 
 RUN = ["simulate", "cards", "--trials", "1e6"]
 
@@ -51,6 +51,28 @@ class Destinations(ProgramTest):
         self.assertIn("now judged", self.call(RUN, "--claim", "gain=0", "-o", "run.h5").stderr)
         self.assertEqual(self.json("show", "run.h5")["quantities"]["gain"]["claim"], "0")
 
+    def test_an_option_replaces_only_its_own_term(self):
+        self.call(RUN, "--claim", "gain=9", "--alpha", 0.01, "-o", "run.h5", status=1)
+        shown = self.json(RUN, "--strict", "--tolerance", 5, "-o", "run.h5", status=1)
+        self.assertEqual(shown["quantities"]["gain"]["claim"], "9")
+        self.assertEqual([shown[key] for key in ["alpha", "tolerance", "strict"]], [0.01, 5, True])
+
+    def test_a_checkpoint_in_the_results_folder_keeps_its_claim(self):
+        endless = ("simulate", "draws", "--trials", "1e15", "--time-limit", "0.2s")
+        first = self.json(endless, "--claim", "gain=9", status=75)
+        second = self.json(endless, status=75)
+        self.assertEqual(second["file"], first["file"])
+        self.assertEqual(second["quantities"]["gain"]["claim"], "9")
+
+    def test_a_merge_does_not_replace_a_claim_that_it_lacks(self):
+        self.call(RUN, "--claim", "gain=9", "-o", "claimed.h5", status=1)
+        self.call(RUN, "-o", "plain.h5")
+        self.refused("merge", "plain.h5", "-o", "claimed.h5", status=3, naming="would be lost")
+        self.call("merge", "claimed.h5", "-o", "plain.h5", status=1)
+
+    def test_a_tree_does_not_replace_its_result(self):
+        self.refused("exact", "mastermind", "-o", "a.h5", "--tree", "./a.h5", naming="one file")
+
     def test_force_does_not_replace_what_the_command_reads(self):
         self.call("exact", self.write("mine.toml", "game = 'cards'"), "-o", "run.h5")
         before = self.read("run.h5")
@@ -91,10 +113,16 @@ class Damage(ProgramTest):
             damaged[chance.randrange(len(damaged))] ^= 1 << chance.randrange(8)
             self.refused("show", self.write("bad.h5", bytes(damaged)), status=3, naming="bad.h5")
 
+    def test_a_file_without_its_seal_opens_though_standard_error_is_closed(self):
+        sound = self.json(RUN, "-o", "run.h5")
+        self.write("run.h5", without_seal(self.read("run.h5")))
+        closing = ("sh", "-c", '"$@" <&- 2>&-', "sh")
+        self.assertEqual(self.json("show", "run.h5", launcher=closing), sound)
+
     def test_damage_to_a_file_that_has_lost_its_seal_is_refused_or_harmless(self):
         """HDF5 crashes or hangs on some of these. CROUPIER_SEEDS asks for more of them."""
         sound = self.json(RUN, "-o", "bad.h5")
-        unsealed = self.read("bad.h5")[: -len("croupier-seal:0123456789abcdef")]
+        unsealed = without_seal(self.read("bad.h5"))
         texts = unsealed.index(b"GCOL")  # HDF5 has no checksum on this heap
         refusals = 0
         for seed in range(int(os.environ.get("CROUPIER_SEEDS", 80))):

@@ -33,6 +33,10 @@ def skip_file(reason):
     sys.exit(77)
 
 
+def without_seal(image):
+    return image[: -len("croupier-seal:0123456789abcdef")]
+
+
 class ProgramTest(unittest.TestCase):
     """Each test runs in an empty folder of its own."""
 

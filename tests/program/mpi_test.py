@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from typing import Any
 
-from harness import PROGRAM
+from harness import PROGRAM, without_seal
 from long_jobs import (
     CARDS,
     ENDLESS,
@@ -78,6 +78,13 @@ class Ranks(LongJobTest):
     def test_a_time_limit_stops_every_rank(self) -> None:
         self.call(CARDS, ENDLESS, SAVED, "--time-limit", "0.5s", status=INCOMPLETE, **self.on(2))
         self.assert_ends_as_straight(CARDS)
+
+    def test_the_leader_reads_a_file_that_has_lost_its_seal(self) -> None:
+        """That takes a child process, which MPI must bear."""
+        self.call(CARDS, "--trials", "1e6", SAVED)
+        self.write("run.h5", without_seal(self.read("run.h5")))
+        extended = self.json("resume", "run.h5", "--trials", "1e8", **self.on(2))
+        self.assertEqual((digests(extended), extended["ranks"]), (self.straight(CARDS, 1e8), 2))
 
     def test_a_killed_rank_leaves_the_last_checkpoint(self) -> None:
         trials = 0
