@@ -137,6 +137,7 @@ td { border-bottom: 1px solid var(--rule); }
 th:first-child, td:first-child { padding-left: 0; }
 th:last-child, td:last-child { padding-right: 0; }
 .n { text-align: right; }
+.long { white-space: normal; overflow-wrap: anywhere; min-width: 10em; }
 .bars { width: 60%; min-width: 5rem; }
 .bars i { display: block; height: .8em; min-width: 1px; background: currentColor; opacity: .55; }
 .numbers, .rules { margin-top: .4rem; }

@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t kMostRowsOpen = 20;
 constexpr std::size_t kLettersInHalf = 60;
+constexpr std::size_t kLettersInBars = 12;
+constexpr std::size_t kLongestUnbroken = 30;
 constexpr std::size_t kLargestMatrix = 64;
 constexpr std::array<Ink, 6> kSeriesInks{"s0", "s1", "s2", "s3", "s4", "s5"};
 
@@ -25,7 +27,7 @@ double largest_number(const std::vector<double>& numbers) {
 }
 
 bool needs_whole_width(const Table& table) {
-  std::size_t letters = 0;
+  std::size_t letters = table.chart == Table::Chart::kBars ? kLettersInBars : 0;
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     std::vector<std::string> texts = column_texts(table, column, kMostRowsOpen);
     texts.push_back(table.columns[column]);
@@ -41,10 +43,15 @@ Sheet table_sheet(const Table& table, bool has_bars) {
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     headings.push_back(column_heading(table, column));
     const std::vector<std::string> texts = column_texts(table, column, rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].emplace_back(texts[i]);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      Sheet::Cell& cell = rows[i].emplace_back(texts[i]);
+      if (texts[i].size() > kLongestUnbroken) cell.attributes = html(R"( class="long")");
+    }
   }
   if (has_bars) {
-    headings.emplace_back();
+    // Bars need a heading only if they do not stand beside their numbers.
+    const bool stand_apart = table.charted + 1 < table.columns.size();
+    headings.push_back(stand_apart ? column_heading(table, table.charted) : "");
     const std::vector<double> numbers = column_numbers(table, table.charted);
     const double largest = largest_number(numbers);
     for (std::size_t i = 0; i < rows.size(); ++i) {

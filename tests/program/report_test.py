@@ -13,6 +13,7 @@ from long_jobs import give_up
 
 CHROMIUM = find_chromium()
 PHONE = 360
+DESKTOP = 1000
 
 # All that a page is made of. Nothing here can run, or fetch anything.
 TAGS = """html head meta title style body header main section h1 h2 h3 p div span a small b i code
@@ -259,6 +260,13 @@ class Page(ProgramTest):
             self.drawn(self.figure("Speed-up"), ".dot"), [row["speedup"] for row in rows], 0.05
         )
         self.assertIn("ideal", self.text(".legend"))
+
+    def test_tables_fit_a_desktop_window(self) -> None:
+        for run in (("optimize", "monopoly-us"), ("scale", "cards", "--trials", 9, "--threads", 1)):
+            self.draw(run)
+            self.browser.resize(DESKTOP)
+            hidden = self.browser.each(".sheet", "e.scrollWidth - e.clientWidth")
+            self.assertEqual(set(hidden), {0}, run)
 
     def test_a_race_tells_how_sure_it_is(self) -> None:
         race = self.draw("optimize", "dice", "--method", "simulation", "--margin", 0.05)
