@@ -11,11 +11,12 @@ import json
 import os
 import socket
 import struct
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from harness import IS_CI, PATIENCE, ProgramTest, skip_file
+from harness import IS_CI, PATIENCE, PROGRAM, ProgramTest, skip_file
 
 Words = tuple[Any, ...]
 
@@ -46,6 +47,14 @@ OPEN_MPI = {
 
 # Runs its arguments as a rank, and leaves the process id in the file rank-N.
 NOTE_RANK = 'echo $$ >"rank-${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID}"; exec "$@"'
+
+
+def version_of(program: str) -> str:
+    return subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+
+
+def is_built_with_mpi() -> bool:
+    return "with MPI" in version_of(PROGRAM)
 
 
 def give_up(reason: str) -> NoReturn:

@@ -4,11 +4,10 @@ import json
 import os
 import shutil
 import signal
-import subprocess
 import unittest
 from typing import Any
 
-from harness import PROGRAM, without_seal
+from harness import without_seal
 from long_jobs import (
     CARDS,
     ENDLESS,
@@ -25,8 +24,10 @@ from long_jobs import (
     Words,
     digests,
     give_up,
+    is_built_with_mpi,
     leave_network,
     signal_if_alive,
+    version_of,
 )
 
 SAVED = ("-o", "run.h5")
@@ -162,14 +163,10 @@ class Ranks(LongJobTest):
         self.call(CARDS, "--trials", "1e5", "--no-save", "--no-mpi", **launch)
 
 
-def version_of(program: str) -> str:
-    return subprocess.run([program, "--version"], capture_output=True, text=True).stdout
-
-
 if __name__ == "__main__":
     if not shutil.which("mpirun") or "Open MPI" not in version_of("mpirun"):
         give_up("Open MPI's mpirun is not installed")
-    if "with MPI" not in version_of(PROGRAM):
+    if not is_built_with_mpi():
         give_up("croupier was built without MPI")
     leave_network()  # where it may not, Open MPI's own settings keep it on loopback
     unittest.main()

@@ -7,13 +7,24 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from harness import PROGRAM, ROOT
-from long_jobs import CARDS, ENDLESS, MONOPOLY, NOTE_RANK, SWEEP, LongJobTest, digests
+from harness import IS_CI, PROGRAM, ROOT
+from long_jobs import (
+    CARDS,
+    ENDLESS,
+    MONOPOLY,
+    NOTE_RANK,
+    SWEEP,
+    LongJobTest,
+    digests,
+    is_built_with_mpi,
+)
 from private_slurm import PrivateSlurm
 
 JOB = ROOT / "drivers/slurm/job.sbatch"
 ARRAY = ROOT / "drivers/slurm/array.sh"
 ENDED = ("COMPLETED", "FAILED", "CANCELLED")
+
+needs_mpi = unittest.skipUnless(is_built_with_mpi() or IS_CI, "croupier was built without MPI")
 
 
 class Slurm(LongJobTest):
@@ -51,12 +62,14 @@ class Slurm(LongJobTest):
         self.wait_until(lambda: int(time.time()) > ended)
         self.client("scontrol", "update", f"JobId={job}", "StartTime=now")
 
+    @needs_mpi
     def test_srun_starts_one_job(self) -> None:
         words = (PROGRAM, *MONOPOLY, "--trials", "3e8", "--json", "-o", "run.h5")
         result = json.loads(self.client("srun", "--mpi=pmix", "-n3", "-c1", *words))
         self.assertEqual((result["ranks"], result["threads"]), (3, 1))
         self.assertEqual(digests(result), self.straight(MONOPOLY, 3e8))
 
+    @needs_mpi
     def test_srun_without_pmix_says_so(self) -> None:
         said = self.client("srun", "-n2", PROGRAM, *CARDS, status=2)
         self.assertEqual(said.count("srun --mpi=pmix"), 1, said)
@@ -79,6 +92,7 @@ class Slurm(LongJobTest):
         self.assert_comes_to(self.client(ARRAY, 3, "run.h5", "--array=1", "--", *run), "COMPLETED")
         self.assertEqual(digests(self.shown()), self.straight(CARDS, 1e7))
 
+    @needs_mpi
     def test_a_signalled_job_requeues_itself_until_done(self) -> None:
         self.call(CARDS, ENDLESS, "-o", "run.h5", "--time-limit", "1ms", status=75)
         words = ("resume", "run.h5", *ENDLESS[2:])
