@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string>
 
 namespace croupier::matches {
 namespace {
@@ -30,7 +31,7 @@ std::optional<Period> find_period(const Moves& moves, const StopFlag& stop) {
   for (std::uint32_t count = 4 * window; count <= most; count *= 2) {
     stop.throw_if_requested();
     const Heaps heaps(moves, count);
-    std::vector<char> lost(count);
+    std::string lost(count, '\0');
     for (std::uint32_t heap = 0; heap < count; ++heap) {
       lost[heap] = static_cast<char>(heaps.is_lost(heap));
     }

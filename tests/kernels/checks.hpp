@@ -3,6 +3,7 @@
 // What the tests of every game have in common.
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/rules/setup.hpp"
@@ -40,11 +41,11 @@ inline Solution optimum_of(Game& game, const OptimizeOptions& options = {}) {
   return game.optimize(options, search).value();
 }
 
-inline const Table& table_of(const Solution& solution, const std::string& name) {
+inline const Table& table_of(const Solution& solution, std::string_view name) {
   for (const Table& table : solution.tables) {
     if (table.name == name) return table;
   }
-  throw std::out_of_range("no table " + name);
+  throw std::out_of_range("no table " + std::string(name));
 }
 
 inline Tallies tallies_of(Game& game, TrialRange trials, Stream stream = {}, Isa isa = best_isa()) {
