@@ -78,7 +78,8 @@ Json read_header(const std::string& path, const Image& image) {
     refuse_foreign(path, error.what());
   }
   const Json& version = member(header, "@format_version");
-  if (member(header, "@program") != "croupier" || !version.is_number_integer()) {
+  const auto* program = member(header, "@program").get_ptr<const std::string*>();
+  if (program == nullptr || *program != "croupier" || !version.is_number_integer()) {
     refuse_foreign(path, "it is HDF5, from another program");
   }
   if (version > kFormatVersion) {
