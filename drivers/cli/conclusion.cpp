@@ -63,13 +63,6 @@ void refuse_to_replace_operand(const Invocation& call, const std::string& path) 
   }
 }
 
-/// The same for every spelling of a path, even if its file does not exist yet.
-std::filesystem::path resolved(const std::string& path) {
-  std::error_code error;
-  auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return error ? std::filesystem::path(path) : whole;
-}
-
 void export_tree(const Result& result, const std::string& path) {
   const auto has_tree = [](const Run& run) { return run.strategy().contains("tree"); };
   const auto run = std::ranges::find_if(result.runs, has_tree);
@@ -111,7 +104,7 @@ void check_output_options(const Invocation& call) {
 
   const auto tree = call.arguments.text("--tree");
   if (!tree) return;
-  if (output && resolved(*tree) == resolved(*output)) {
+  if (output && real_target(*tree) == real_target(*output)) {
     throw UsageError("--tree and --output name one file; give each its own");
   }
   check_export(call, *tree, "{\"guess\"");

@@ -32,23 +32,6 @@ constexpr int kMostLinks = 40;
                   mend));
 }
 
-/// Past any symbolic link, since a rename would replace the link and not the file.
-fs::path real_target(const fs::path& path) {
-  std::error_code error;
-  const auto status = fs::status(path, error);
-  if (!path.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
-    refuse_to_write(path, "it is a folder or a device; name a file");
-  }
-  // weakly_canonical would stop at a link to a file that is yet to be made.
-  fs::path target = fs::absolute(path);
-  for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links) {
-    target = target.parent_path() / fs::read_symlink(target);
-  }
-  target = fs::weakly_canonical(target, error);
-  if (error) fail_to_write(path, error.value());
-  return target;
-}
-
 fs::path hidden_beside(const fs::path& target, std::string_view ending) {
   return target.parent_path() / fmt::format(".{}.{}", target.filename().string(), ending);
 }
@@ -117,6 +100,22 @@ bool is_still_named(int descriptor, const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path real_target(const fs::path& path) {
+  std::error_code error;
+  const auto status = fs::status(path, error);
+  if (!path.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
+    refuse_to_write(path, "it is a folder or a device; name a file");
+  }
+  // weakly_canonical would stop at a link to a file that is yet to be made.
+  fs::path target = fs::absolute(path);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links) {
+    target = target.parent_path() / fs::read_symlink(target);
+  }
+  target = fs::weakly_canonical(target, error);
+  if (error) fail_to_write(path, error.value());
+  return target;
+}
 
 void write_atomically(const fs::path& path, std::string_view bytes) {
   const Draft draft(path);

@@ -7,6 +7,10 @@
 
 namespace croupier {
 
+/// The file that a write to `path` replaces or makes: past any symbolic link, since a rename would
+/// replace the link and not the file. Throws a FileError.
+std::filesystem::path real_target(const std::filesystem::path& path);
+
 /// Replaces a file so that, whatever happens, it holds either all its old bytes or all the new.
 /// Throws a FileError.
 void write_atomically(const std::filesystem::path& path, std::string_view bytes);

@@ -72,6 +72,8 @@ class Destinations(ProgramTest):
 
     def test_a_tree_does_not_replace_its_result(self):
         self.refused("exact", "mastermind", "-o", "a.h5", "--tree", "./a.h5", naming="one file")
+        (self.folder / "link").symlink_to("a.h5")
+        self.refused("exact", "mastermind", "-o", "a.h5", "--tree", "link", naming="one file")
 
     def test_force_does_not_replace_what_the_command_reads(self):
         self.call("exact", self.write("mine.toml", "game = 'cards'"), "-o", "run.h5")
