@@ -9,24 +9,12 @@
 
 #include "drivers/cli/values.hpp"
 #include "drivers/cli/version.hpp"
+#include "drivers/show/figures.hpp"
 #include "engine/core/environment.hpp"
 #include "engine/core/text.hpp"
 #include "engine/study/grid.hpp"
 
 namespace croupier {
-
-namespace {
-
-std::string point_text(const Point& point) {
-  std::string text;
-  for (const Assignment& one : point) {
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", one.value.key,
-                        one.value.items.empty() ? one.value.spelling : "...");
-  }
-  return text;
-}
-
-}  // namespace
 
 bool Invocation::has_one_game() const {
   return catalogue.size() == 1 && catalogue.front().presets.size() == 1;
@@ -44,7 +32,8 @@ Setup Invocation::game(const std::vector<Assignment>& point) const {
   } catch (const UsageError& error) {
     // A value that is wrong by itself is named by its own error, but a pair may be wrong together.
     if (point.size() < 2) throw;
-    throw UsageError(fmt::format("{} (with {})", error.what(), excerpt(point_text(point), 200)));
+    const std::string values = cell_text(describe_point(point));
+    throw UsageError(fmt::format("{} (with {})", error.what(), excerpt(values, 200)));
   }
 }
 

@@ -40,6 +40,7 @@ class Refusals(ProgramTest):
             ("optimize draws --margin 1", "--method simulation"),
             ("sweep draws", "--vary"),
             ("sweep dice --vary opponent=A,B --vary reply=C,B", "opponent = B, reply = B"),
+            ("sweep draws --vary thresholds=[[9,8]] --vary offers=2,3", "= [9, 8], offers = 3"),
             ("sweep draws --vary ofers=1..3", '"offers"?'),
             ("sweep monopoly --vary die_faces=4,6 --maximize share", "share.1"),
             ("sweep monopoly --vary horizon=none,10", "share and others visits"),
